@@ -1,0 +1,18 @@
+"""The Guaranteed Error Machine: a classifier of kernel balls that certifies its own error rate."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gemviz.estimator.gem import GEMClassifier
+
+__all__ = ["GEMClassifier"]
+
+# Importing scikit-learn takes a second, which the app's first picture should not wait for.
+_HOMES = {"GEMClassifier": "gemviz.estimator.gem"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gemviz' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
