@@ -1,0 +1,99 @@
+"""Numbers as people write them: 1234.5, 1,234.5, 1.234,5, 1 234,5, 12 mm, $3."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gemviz.arrays import Flags, Floats
+
+
+def _grammar(mark: str, thousands: str) -> str:
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+)"
+    return rf"[+-]?(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?"
+
+
+_POINT = _grammar(".", ",")
+_COMMA = _grammar(",", ".")
+_PLAIN = r"^-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?$"
+# Thousands to one reader, three decimals to another.
+_AMBIGUOUS = r"^([+-]?[1-9]\d{0,2}[.,]\d{3})$"
+_WITH_UNIT = (
+    rf"^(?P<before>[$€£¥]?) ?(?P<number>{_POINT}|{_COMMA}) ?"
+    r"(?P<after>(?:[A-Za-zμ°%$€£¥][A-Za-z/%]{0,7}[23]?)?)$"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Numerals:
+    """Cells read with each decimal mark: NaN where a cell is no number in that convention."""
+
+    with_point: Floats
+    with_comma: Floats
+    unit: str = ""
+
+    @property
+    def ambiguous(self) -> Flags:
+        return np.abs(self.with_point / 2 - self.with_comma / 2) > 0
+
+    def marks(self) -> set[str]:
+        """The decimal marks that some cell leaves no doubt about."""
+        point, comma = ~np.isnan(self.with_point), ~np.isnan(self.with_comma)
+        proofs = {"point": point & ~comma, "comma": comma & ~point}
+        return {mark for mark, cells in proofs.items() if cells.any()}
+
+    def values(self, mark: str) -> Floats:
+        """Each cell's value; the mark decides only where both readings are possible."""
+        first, second = self.with_point, self.with_comma
+        if mark == "comma":
+            first, second = second, first
+        return np.where(np.isnan(first), second, first)
+
+
+def read_numerals(cells: pa.Array) -> Numerals:
+    """Read cells as numbers. A unit is taken off if most cells carry the same one."""
+    if pc.all(pc.match_substring_regex(cells, _PLAIN), min_count=0).as_py():
+        values = _floats(cells)
+        either = ~matches(cells, r"\.")
+        ambiguous = matches(cells, _AMBIGUOUS)
+        thousands = np.where(ambiguous, np.rint(np.where(ambiguous, values, 0) * 1000), np.nan)
+        return Numerals(values, np.where(either, values, thousands))
+    cells = pc.replace_substring(pc.utf8_normalize(cells, "NFKC"), "−", "-")
+    before, number, after = pc.extract_regex(cells, _WITH_UNIT).flatten()
+    units = pc.binary_join_element_wise(before, after, "")
+    counts = pc.value_counts(units.drop_null()).to_pylist()
+    unit = max(counts, key=lambda entry: entry["counts"])["values"] if counts else ""
+    number = pc.if_else(pc.equal(units, unit), number, None)
+    return Numerals(_convert(number, _POINT, ","), _convert(number, _COMMA, "."), unit)
+
+
+def looks_like_number(cell: str) -> bool:
+    return re.match(_WITH_UNIT, " ".join(cell.replace("−", "-").split())) is not None
+
+
+def spell_number(value: float) -> str:
+    """A stored number as text that no convention reads as thousands."""
+    return re.sub(_AMBIGUOUS, r"\g<1>0", repr(value))
+
+
+def spell_numbers(cells: pa.Array) -> pa.Array:
+    """As `spell_number`, for stored numbers that were cast to text."""
+    return pc.replace_substring_regex(cells, _AMBIGUOUS, r"\10")
+
+
+def matches(cells: pa.Array, pattern: str) -> Flags:
+    found = pc.match_substring_regex(cells, pattern).fill_null(False)
+    return np.asarray(found.to_numpy(zero_copy_only=False), dtype=bool)
+
+
+def _convert(cells: pa.Array, grammar: str, thousands: str) -> Floats:
+    valid = pc.if_else(pc.match_substring_regex(cells, f"^{grammar}$"), cells, None)
+    bare = pc.replace_substring_regex(valid, f"[{thousands} '’]", "")
+    return _floats(pc.replace_substring(bare, ",", "."))
+
+
+def _floats(cells: pa.Array) -> Floats:
+    values = np.asarray(cells.cast(pa.float64()).to_numpy(zero_copy_only=False))
+    return np.where(np.isfinite(values), values + 0.0, np.nan)  # adding 0 turns -0 into 0
