@@ -1,0 +1,5 @@
+import sys
+
+from gemviz.cli import main
+
+sys.exit(main())

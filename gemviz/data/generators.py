@@ -1,0 +1,142 @@
+"""Generated datasets: true distributions, from which every example is an independent draw.
+
+Each maps the unit square to inputs. Uniform points then give a sample, and evenly spread points
+give a precise test set. Evenly spaced angles or fixed class counts would void the certificate.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, ndtri
+
+from gemviz.arrays import Floats, Ints
+
+# Every generated dataset lies mostly within this distance of the origin, along each axis.
+HALF_WIDTH = 5.0
+
+Pair = tuple[Floats, Floats]
+
+
+@dataclass(frozen=True)
+class Generator:
+    """`margin` is positive where class 1 is the likelier; if `soft`, it is class 1's log-odds."""
+
+    title: str
+    summary: str
+    place: Callable[[Floats, Floats], Pair]
+    margin: Callable[[Floats, Floats], Floats]
+    soft: bool = False
+
+    def inputs(self, uniform: Floats) -> Floats:
+        """Points of the unit square, shape (n, 2), as inputs of the same shape."""
+        return np.column_stack(self.place(uniform[:, 0], uniform[:, 1]))
+
+    def chance_of_class_1(self, X: Floats, noise: float = 0.0) -> Floats:
+        """P(label = 1 | x) when each label is flipped with probability `noise`."""
+        margin = self.margin(X[:, 0], X[:, 1])
+        clean = expit(margin) if self.soft else (margin > 0).astype(float)
+        return np.asarray(noise + (1 - 2 * noise) * clean)
+
+    def draw(self, n: int, noise: float, rng: np.random.Generator) -> tuple[Floats, Ints]:
+        """n examples. With the same seed, a larger n adds to them and more noise flips more."""
+        uniform = rng.random((n, 4))
+        X = self.inputs(uniform[:, :2])
+        labels = (uniform[:, 2] < self.chance_of_class_1(X)) ^ (uniform[:, 3] < noise)
+        return X, labels.astype(np.intp)
+
+
+def _square(u: Floats, v: Floats) -> Pair:
+    return HALF_WIDTH * (2 * u - 1), HALF_WIDTH * (2 * v - 1)
+
+
+def _normal(u: Floats) -> Floats:
+    return np.asarray(ndtri(np.clip(u, 1e-17, 1 - 1e-16)))
+
+
+def _mixture(u: Floats, share: float = 0.5) -> Pair:
+    """Which of two components (1 with probability `share`, else −1), and a fresh uniform."""
+    second = u < share
+    return np.where(second, 1.0, -1.0), np.where(second, u / share, (u - share) / (1 - share))
+
+
+_MOON_RADIUS, _MOON_X, _MOON_Y = 2.8, 1.4, 0.7
+
+
+def _moons(u: Floats, v: Floats) -> Pair:
+    side, along = _mixture(u)
+    radius = _MOON_RADIUS + 0.42 * _normal(v)
+    x, y = radius * np.cos(np.pi * along) - _MOON_X, radius * np.sin(np.pi * along) - _MOON_Y
+    return side * x, side * y
+
+
+def _distance_to_moon(x: Floats, y: Floats) -> Floats:
+    x, y = x + _MOON_X, y + _MOON_Y
+    to_tip = np.hypot(np.abs(x) - _MOON_RADIUS, y)
+    return np.where(y > 0, np.abs(np.hypot(x, y) - _MOON_RADIUS), to_tip)
+
+
+def _rings(u: Floats, v: Floats) -> Pair:
+    side, around = _mixture(u)
+    radius = 2.75 - 1.05 * side + 0.42 * _normal(v)
+    return radius * np.cos(2 * np.pi * around), radius * np.sin(2 * np.pi * around)
+
+
+_SPIRAL_TURN = 1.9  # radians for each unit of radius
+
+
+def _spirals(u: Floats, v: Floats) -> Pair:
+    side, along = _mixture(u)
+    radius = 0.4 + 4.2 * np.sqrt(along)
+    angle = _SPIRAL_TURN * radius
+    radius = side * (radius + 0.24 * _normal(v))
+    return radius * np.cos(angle), radius * np.sin(angle)
+
+
+_GAUSSIAN_MEAN, _GAUSSIAN_SD = 1.25, 1.2
+
+
+def _gaussians(u: Floats, v: Floats) -> Pair:
+    side, fresh = _mixture(u)
+    shift = side * _GAUSSIAN_MEAN
+    return shift + _GAUSSIAN_SD * _normal(fresh), shift + _GAUSSIAN_SD * _normal(v)
+
+
+def _rare_log_odds(x: Floats, y: Floats) -> Floats:
+    return 8 * (1.25 - np.hypot(x - 2, y - 1.5))
+
+
+GENERATORS = {
+    "disc": Generator(
+        "Disc (the paper's)", "Uniform on a square; class B fills the disc of radius 3.",
+        _square, lambda x, y: 3 - np.hypot(x, y),
+    ),
+    "moons": Generator(
+        "Moons", "Two interlocking arcs; a point takes the class of the nearer arc.",
+        _moons, lambda x, y: _distance_to_moon(-x, -y) - _distance_to_moon(x, y),
+    ),
+    "rings": Generator(
+        "Rings", "Two rings; a point takes the class of the nearer ring.",
+        _rings, lambda x, y: 2.75 - np.hypot(x, y),
+    ),
+    "xor": Generator(
+        "XOR", "Uniform on a square; opposite quadrants share a class.",
+        _square, lambda x, y: x * y,
+    ),
+    "checkerboard": Generator(
+        "Checkerboard", "Uniform on a board of 4 × 4 squares, which repeats every 5 units.",
+        _square, lambda x, y: np.sin(0.4 * np.pi * x) * np.sin(0.4 * np.pi * y),
+    ),
+    "spirals": Generator(
+        "Spirals", "Two arms that wind around each other.",
+        _spirals, lambda x, y: np.cos(np.arctan2(y, x) - _SPIRAL_TURN * np.hypot(x, y)),
+    ),
+    "gaussians": Generator(
+        "Overlapping Gaussians", "Two clouds that overlap, so every classifier makes errors.",
+        _gaussians, lambda x, y: 2 * _GAUSSIAN_MEAN * (x + y) / _GAUSSIAN_SD**2, soft=True,
+    ),
+    "rare": Generator(
+        "Rare class", "About 5% of the examples are class B. Look at the per-class bounds.",
+        _square, _rare_log_odds, soft=True,
+    ),
+}  # fmt: skip

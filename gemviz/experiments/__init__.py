@@ -1,0 +1,1 @@
+"""Fits, sweeps and Monte Carlo runs: plain data in and out."""

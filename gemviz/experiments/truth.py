@@ -1,0 +1,121 @@
+"""A classifier's true risk, estimated on fresh inputs from a known distribution.
+
+The inputs are stratified: two random points in each cell of a grid on the generator's unit
+square. Only cells that a boundary crosses then add any variance, and the difference within each
+pair gives the standard error. Labels are not drawn but averaged over, which removes their noise.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from gemviz.arrays import Flags, Floats, Ints
+from gemviz.data.generators import Generator
+from gemviz.data.sample import Population
+from gemviz.gem.balls import ABSTAIN, Balls
+from gemviz.gem.blocks import suits_blocks
+from gemviz.gem.owners import NO_BALL, BlockedPoints, scan_owners
+from gemviz.gem.space import embed_where_defined
+from gemviz.kernels import Kernel
+
+_CELLS_PER_SIDE = 160
+TEST_POINTS = 2 * _CELLS_PER_SIDE**2
+# The spawn key keeps the test inputs apart from every training sample, whatever its seed.
+_TEST_SEED = np.random.SeedSequence(0, spawn_key=(2**40,))
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    standard_error: float
+
+
+@lru_cache(maxsize=16)
+def _inputs(generator: Generator) -> Floats:
+    """Shape (TEST_POINTS, 2); row i shares its cell with row i + TEST_POINTS/2."""
+    cells = np.indices((_CELLS_PER_SIDE,) * 2).reshape(2, -1).T
+    jitter = np.random.default_rng(_TEST_SEED).random((2, *cells.shape))
+    return generator.inputs(((cells + jitter) / _CELLS_PER_SIDE).reshape(-1, 2))
+
+
+@lru_cache(maxsize=16)
+def _chances(population: Population) -> Floats:
+    return population.generator.chance_of_class_1(_inputs(population.generator), population.noise)
+
+
+@lru_cache(maxsize=16)
+def _embedded(generator: Generator, kernel: Kernel) -> tuple[Floats | BlockedPoints, Flags]:
+    points, defined = embed_where_defined(kernel, _inputs(generator))
+    points = np.where(defined, points, 0.0)
+    return BlockedPoints.arrange(points) if suits_blocks(
+        kernel.metric(2), points
+    ) else points, defined
+
+
+def owners_in(population: Population, balls: Balls) -> Ints:
+    """The ball that labels each test input. None does where the kernel is undefined."""
+    points, defined = _embedded(population.generator, balls.kernel)
+    if isinstance(points, BlockedPoints):
+        owners = points.owners(balls.metric, balls.embedded_centres, balls.reaches)
+    else:
+        owners = scan_owners(balls.metric, points, balls.embedded_centres, balls.reaches)
+    owners[~defined] = NO_BALL
+    return owners
+
+
+def _mean(values: Floats) -> Estimate:
+    first, second = values.reshape(2, -1)
+    return Estimate(
+        float(values.mean()), float(np.sqrt(np.square(first - second).sum())) / len(values)
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """The probabilities that a certificate bounds, as they really are."""
+
+    population: Population
+    predictions: Ints  # for each test input
+
+    @classmethod
+    def of(cls, balls: Balls, population: Population) -> "Truth":
+        return cls(population, balls.labels_of(owners_in(population, balls)))
+
+    @cached_property
+    def _wrong(self) -> Floats:
+        # A label of 0 is wrong with the chance of class 1, and a label of 1 with the remainder.
+        return np.asarray(np.abs(self.predictions - _chances(self.population)) * self._answers)
+
+    @cached_property
+    def _answers(self) -> Flags:
+        return np.asarray(self.predictions != ABSTAIN)
+
+    @property
+    def risk(self) -> Estimate:
+        return _mean(self._wrong)
+
+    @property
+    def abstention(self) -> Estimate:
+        return _mean(np.where(self._answers, 0.0, 1.0))
+
+    @property
+    def wrong_or_abstains(self) -> Estimate:
+        return _mean(self._wrong + ~self._answers)
+
+    def risk_given(self, label: int) -> Estimate:
+        """P(wrong, given that the class is `label`)."""
+        chances = _chances(self.population)
+        share = chances if label == 1 else 1 - chances
+        wrong, total = share * (self.predictions == 1 - label), float(share.mean())
+        rate = float(wrong.mean()) / total
+        return Estimate(rate, _mean(wrong - rate * share).standard_error / total)
+
+
+def rates_by_d(balls: Balls, population: Population) -> tuple[Floats, Floats]:
+    """The true risk and abstention rate of the first 1, 2, … of `balls`."""
+    owners = owners_in(population, balls)
+    owned = owners != NO_BALL
+    wrong = np.abs(balls.labels[owners[owned]] - _chances(population)[owned])
+    risks = np.bincount(owners[owned], wrong, len(balls)).cumsum() / TEST_POINTS
+    return risks, 1 - np.bincount(owners[owned], minlength=len(balls)).cumsum() / TEST_POINTS

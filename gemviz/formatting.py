@@ -1,0 +1,48 @@
+"""How numbers read, on every page and in every report."""
+
+import math
+from decimal import Decimal
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def percent(share: float) -> str:
+    """Two decimals, as in the paper, and more where that would read as 0% or 100%."""
+    margin = 100 * min(share, 1 - share)
+    if margin <= 0:
+        return f"{share:.0%}"
+    if share > 0.5:
+        decimals = min(max(2, -math.floor(math.log10(margin))), 8)
+    else:
+        decimals = max(2, 1 - math.floor(math.log10(margin)))
+    return f"{100 * share:.{decimals}f}%"
+
+
+def interval(lower: float | None, upper: float) -> str:
+    """A certified range, or its upper end alone when the lower one is withheld."""
+    return f"at most {percent(upper)}" if lower is None else f"{percent(lower)} to {percent(upper)}"
+
+
+def estimate(value: float, standard_error: float) -> str:
+    return f"{percent(value)} ± {percent(standard_error)}"
+
+
+def scientific(value: float) -> str:
+    """0.05 stays as it is; 0.0001 becomes 10⁻⁴ and 0.000025 becomes 2.5×10⁻⁵."""
+    if value == 0 or abs(value) >= 1e-3:
+        return f"{value:.6g}"
+    mantissa, exponent = f"{value:.2e}".split("e")
+    power = "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
+    return power if float(mantissa) == 1 else f"{float(mantissa):g}×{power}"
+
+
+def confidence(beta: float) -> str:
+    """1 − β, never rounded up to 100%."""
+    if beta < 1e-7:
+        return f"1 − {scientific(beta)}"
+    return f"{(100 * (1 - Decimal(f'{beta:.6g}'))).normalize():f}%"
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """'1 ball', '1,200 balls'."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

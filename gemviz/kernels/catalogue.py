@@ -1,0 +1,171 @@
+"""The kernels that have names. An entry here puts a kernel on every page, with its controls."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from gemviz.errors import InputError
+from gemviz.fields import ChoiceField, Field, NumberField, Reader, TextField
+from gemviz.kernels.base import Kernel
+from gemviz.kernels.callables import FromFunction, KernelFunction
+from gemviz.kernels.combined import Product, Sum
+from gemviz.kernels.explicit import Anisotropic, Cosine, Lifted, Linear, Polynomial
+from gemviz.kernels.formula import FUNCTIONS, FeatureMap
+from gemviz.kernels.radial import RBF, Laplacian, Periodic
+
+KernelLike = str | Kernel | KernelFunction
+
+_DEEPEST_NESTING = 4
+
+WEIGHT = NumberField(
+    "weight", "Weight on ‖x‖²",
+    "How much the distance from the origin counts: 1 is the paper's case b, 0 the linear kernel.",
+    Lifted.weight, 0.0, 1000.0, (0.0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0),
+)  # fmt: skip
+DEGREE = NumberField(
+    "degree", "Degree", "The highest power of the inputs among the features.",
+    Polynomial.degree, 1, 4, (1, 2, 3, 4),
+)  # fmt: skip
+OFFSET = NumberField(
+    "offset", "Offset", "The c in (x·y + c)ᵖ. A larger offset favours the lower powers.",
+    Polynomial.offset, 0.0, 1000.0, (0.0, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0),
+)  # fmt: skip
+GAMMA = NumberField(
+    "gamma", "Decay rate γ",
+    "How fast similarity falls with distance. It changes GEM only inside a sum or a product.",
+    RBF.gamma, 1e-6, 1e6, (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0, 1000.0),
+)  # fmt: skip
+STRETCH = NumberField(
+    "stretch", "Stretch", "How many times longer than wide the balls are.",
+    Anisotropic.stretch, 0.01, 100.0, (1.0, 1.25, 1.5, 2.0, 2.5, 3.0, 4.0, 6.0, 10.0),
+)  # fmt: skip
+ANGLE = NumberField(
+    "angle", "Angle", "The direction of the balls' long axis, in degrees.",
+    Anisotropic.angle, -360.0, 360.0, tuple(map(float, range(0, 181, 5))), "{:g}°".format,
+)  # fmt: skip
+PERIOD = NumberField(
+    "period", "Period", "The distance after which the picture repeats, along each axis.",
+    Periodic.period, 0.1, 1e4, (1.0, 2.0, 2.5, 3.0, 4.0, 4.5, 5.0, 5.5, 6.0, 8.0, 10.0, 15.0, 20.0),
+)  # fmt: skip
+FORMULA = TextField(
+    "formula", "Feature map",
+    "Coordinates separated by commas, in terms of x1 and x2. Use numbers, pi, arithmetic and "
+    f"{', '.join(FUNCTIONS)}. Press Enter to apply.",
+    FeatureMap.formula, FeatureMap,
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`settings` are named as the class's arguments; a choice among them names another kernel."""
+
+    kind: type[Kernel]
+    title: str
+    summary: str
+    settings: tuple[Field[Any], ...] = ()
+
+
+_SIMPLE = {
+    "linear": Entry(Linear, "Linear", "Ordinary round balls: the paper's case a."),
+    "lifted": Entry(
+        Lifted, "Lifted", "Balls bend around the origin: the paper's case b.", (WEIGHT,)
+    ),
+    "polynomial": Entry(
+        Polynomial, "Polynomial", "Balls among the products of the inputs.", (DEGREE, OFFSET)
+    ),
+    "rbf": Entry(RBF, "RBF (Gaussian)", "The same round balls as the linear kernel.", (GAMMA,)),
+    "laplacian": Entry(
+        Laplacian, "Laplacian (L1)", "Distance along the axes, so balls are diamonds.", (GAMMA,)
+    ),
+    "anisotropic": Entry(Anisotropic, "Anisotropic", "Balls are ellipses.", (STRETCH, ANGLE)),
+    "cosine": Entry(Cosine, "Cosine", "Only the direction counts, so balls are wedges."),
+    "periodic": Entry(Periodic, "Periodic", "Each ball repeats along every axis.", (PERIOD, GAMMA)),
+    "custom": Entry(FeatureMap, "Your own", "Round balls in a space that you define.", (FORMULA,)),
+}  # fmt: skip
+_PARTS = {name: entry.title for name, entry in _SIMPLE.items()}
+FIRST = ChoiceField("first", "First kernel", "One of the two kernels to combine.", "linear", _PARTS)
+SECOND = ChoiceField("second", "Second kernel", "The other kernel.", "periodic", _PARTS)
+KERNELS = _SIMPLE | {
+    "sum": Entry(Sum, "Sum of two", "Close where both kernels say so.", (FIRST, SECOND)),
+    "product": Entry(Product, "Product of two", "Multiplies two similarities.", (FIRST, SECOND)),
+}
+KERNEL_TITLES = {name: entry.title for name, entry in KERNELS.items()}
+
+
+def kernel_fields(name: str, read: Reader) -> list[Field[Any]]:
+    """The settings that the kernel `name` uses, those of its parts included."""
+    own = KERNELS[name].settings
+    parts = [read(field) for field in own if isinstance(field, ChoiceField)]
+    return list(
+        dict.fromkeys([*own, *(field for part in parts for field in KERNELS[part].settings)])
+    )
+
+
+def read_kernel(name: str, read: Reader) -> Kernel:
+    """The kernel `name`, with its settings taken from `read`."""
+    entry = KERNELS[name]
+    arguments = {
+        field.name: read_kernel(read(field), read)
+        if isinstance(field, ChoiceField)
+        else read(field)
+        for field in entry.settings
+    }
+    return entry.kind(**arguments)
+
+
+def as_kernel(kernel: KernelLike) -> Kernel:
+    """A kernel object from a name, a function K(X, Y) or a kernel object."""
+    if isinstance(kernel, Kernel):
+        return kernel
+    if isinstance(kernel, str) and kernel in KERNELS:
+        return read_kernel(kernel, lambda field: field.default)
+    if callable(kernel) and not isinstance(kernel, type):
+        return FromFunction(kernel)
+    raise InputError(
+        f"kernel must be a kernel object, a function K(X, Y) or one of {', '.join(KERNELS)}; "
+        f"got {kernel!r}."
+    )
+
+
+def kernel_name(kernel: Kernel) -> str:
+    for name, entry in KERNELS.items():
+        if type(kernel) is entry.kind:
+            return name
+    raise InputError("A kernel that is Python code has no name, and cannot be saved or linked.")
+
+
+def kernel_texts(kernel: Kernel) -> dict[str, str]:
+    """The settings from which `read_kernel` makes `kernel`, as they stand in a link."""
+    texts: dict[str, str] = {}
+    for field in KERNELS[kernel_name(kernel)].settings:
+        value = getattr(kernel, field.name)
+        if isinstance(value, Kernel):
+            texts |= {field.name: kernel_name(value), **kernel_texts(value)}
+        else:
+            texts[field.name] = field.spell(value)
+    return texts
+
+
+def kernel_to_dict(kernel: Kernel) -> dict[str, Any]:
+    """Plain data for JSON; `kernel_from_dict` reverses it."""
+    values = {field.name: getattr(kernel, field.name) for field in fields(kernel)}
+    return {"name": kernel_name(kernel)} | {
+        key: kernel_to_dict(value) if isinstance(value, Kernel) else value
+        for key, value in values.items()
+    }
+
+
+def kernel_from_dict(saved: object, depth: int = 0) -> Kernel:
+    if not isinstance(saved, Mapping) or str(saved.get("name")) not in KERNELS:
+        raise InputError(f"The kernel must be one of {', '.join(KERNELS)}.")
+    if depth > _DEEPEST_NESTING:
+        raise InputError(f"Sums and products nest at most {_DEEPEST_NESTING} deep.")
+    entry = KERNELS[saved["name"]]
+    expected = [field.name for field in entry.settings]
+    if set(saved) != {"name", *expected}:
+        raise InputError(f"The {saved['name']} kernel has the settings: {', '.join(expected)}.")
+    arguments: dict[str, Any] = {key: saved[key] for key in expected}
+    for key, value in arguments.items():
+        if isinstance(value, Mapping):
+            arguments[key] = kernel_from_dict(value, depth + 1)
+    return entry.kind(**arguments)

@@ -1,0 +1,112 @@
+"""Kernels with a known feature map φ."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from functools import reduce
+from itertools import combinations_with_replacement
+from numbers import Integral
+
+import numpy as np
+
+from gemviz.arrays import Floats
+from gemviz.errors import InputError
+from gemviz.kernels.base import Kernel, require_number
+from gemviz.kernels.metrics import Euclidean, Metric, Power
+
+# Past this many monomials, multiplying distances is cheaper than listing the features.
+_MOST_MONOMIALS = 20
+_HIGHEST_DEGREE = 20
+
+
+@dataclass(frozen=True)
+class Linear(Kernel):
+    """K(x, y) = x·y, so φ(x) = x: the paper's case a."""
+
+    def features(self, x: Floats) -> Floats:
+        return x
+
+
+@dataclass(frozen=True)
+class Lifted(Kernel):
+    """φ(x) = (x, w‖x‖²), with w the `weight`. The paper's case b has w = 1."""
+
+    weight: float = 1.0
+
+    def __post_init__(self) -> None:
+        require_number("weight", self.weight, 0)
+
+    def features(self, x: Floats) -> Floats:
+        return np.vstack([x, self.weight * Euclidean().norm(x)])
+
+
+@dataclass(frozen=True)
+class Polynomial(Kernel):
+    """K(x, y) = (x·y + c)ᵖ, with p the `degree` and c the `offset`."""
+
+    degree: int = 2
+    offset: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.degree, Integral) or not 1 <= self.degree <= _HIGHEST_DEGREE:
+            raise InputError(
+                f"degree must be a whole number from 1 to {_HIGHEST_DEGREE}, not {self.degree!r}."
+            )
+        require_number("offset", self.offset, 0)
+
+    def features(self, x: Floats) -> Floats:
+        factors = np.vstack([x, np.ones_like(x[0])]) if self.offset else x
+        monomials = self._monomials(len(x))
+        if monomials is None:
+            return factors
+        return np.array([reduce(np.multiply, (factors[j] for j in term)) for term in monomials])
+
+    def metric(self, n_features: int) -> Metric:
+        monomials = self._monomials(n_features)
+        if monomials is None:
+            weights = (1.0,) * n_features + (self.offset,) if self.offset else None
+            return Power(Euclidean(weights), self.degree)
+        return Euclidean(tuple(self._coefficient(term, n_features) for term in monomials))
+
+    def _monomials(self, n_features: int) -> list[tuple[int, ...]] | None:
+        """Each as the factors that it multiplies; factor `n_features` is the constant 1."""
+        n_factors = n_features + bool(self.offset)
+        if math.comb(n_factors + self.degree - 1, self.degree) > _MOST_MONOMIALS:
+            return None
+        return list(combinations_with_replacement(range(n_factors), self.degree))
+
+    def _coefficient(self, term: tuple[int, ...], n_features: int) -> float:
+        repeats = Counter(term)
+        orders = math.factorial(self.degree) // math.prod(map(math.factorial, repeats.values()))
+        return orders * float(np.float64(self.offset) ** repeats[n_features])
+
+
+@dataclass(frozen=True)
+class Anisotropic(Kernel):
+    """A linear kernel whose balls are ellipses, `stretch` times longer along `angle` (degrees).
+
+    The angle lies in the plane of the first two features; the others are left as they are.
+    """
+
+    stretch: float = 2.0
+    angle: float = 30.0
+
+    def __post_init__(self) -> None:
+        require_number("stretch", self.stretch, 0, above=True)
+        require_number("angle", self.angle)
+
+    def features(self, x: Floats) -> Floats:
+        if len(x) == 1:
+            return x / self.stretch
+        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
+        along, across = cos * x[0] + sin * x[1], cos * x[1] - sin * x[0]
+        return np.vstack([along / self.stretch, across, x[2:]])
+
+
+@dataclass(frozen=True)
+class Cosine(Kernel):
+    """K(x, y) = x·y / (‖x‖‖y‖), so φ(x) = x/‖x‖; φ(0) = 0."""
+
+    def features(self, x: Floats) -> Floats:
+        length = reduce(np.hypot, x, np.zeros_like(x[0]))
+        return x / np.where(length > 0, length, 1.0)

@@ -1,0 +1,149 @@
+"""Distances in feature space, between points that a kernel has embedded.
+
+Embedded points are arrays with the coordinates on the first axis; the other axes broadcast.
+Coordinates are added one at a time, in order, so a distance depends on its two points alone,
+bit for bit. A matrix product would round differently from one batch size to the next, and could
+put a blocker inside its own ball.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import repeat
+
+import numpy as np
+
+from gemviz.arrays import Floats
+
+# Distances closer than this, relatively, count as a tie: decimal data rarely tie to the last bit.
+TIE_TOLERANCE = 1e-12
+
+
+def _total(terms: Iterable[Floats]) -> Floats:
+    remaining = iter(terms)
+    total = next(remaining)
+    for term in remaining:
+        total += term
+    return total
+
+
+class Metric(ABC):
+    @abstractmethod
+    def distance(self, a: Floats, b: Floats) -> Floats:
+        """‖φ(a) − φ(b)‖²."""
+
+    @abstractmethod
+    def norm(self, a: Floats) -> Floats:
+        """‖φ(a)‖² = K(a, a)."""
+
+    def separation(self, a: Floats, b: Floats) -> Floats:
+        """What GEM compares: a function that grows with the distance and does not saturate."""
+        return self.distance(a, b)
+
+    @property
+    def monotone(self) -> bool:
+        """Whether separation grows with each coordinate's gap, so that boxes can bound it."""
+        return False
+
+    def identity(self, points: Floats) -> Floats:
+        """The coordinates that say whether two points are the same."""
+        return points
+
+    def scan(self, points: Floats, centre: Floats, reach: float | None = None) -> Floats:
+        """Separations of `points`, shape (coordinates, n), from one centre.
+
+        They need be exact only near `reach` or, without one, near the smallest of them.
+        """
+        return self.separation(points, centre[:, None])
+
+
+@dataclass(frozen=True)
+class Euclidean(Metric):
+    """Σ wⱼ(aⱼ − bⱼ)², for explicit features. Unlike the kernel trick, it does not cancel."""
+
+    weights: tuple[float, ...] | None = None
+
+    def distance(self, a: Floats, b: Floats) -> Floats:
+        squares = (np.square(left - right) for left, right in zip(a, b, strict=True))
+        if self.weights is None:
+            return _total(squares)
+        return _total(w * square for w, square in zip(self.weights, squares, strict=True))
+
+    def norm(self, a: Floats) -> Floats:
+        return _total(
+            w * np.square(x) for w, x in zip(self.weights or repeat(1.0), a, strict=False)
+        )
+
+    @property
+    def monotone(self) -> bool:
+        return True
+
+
+class Decaying(Metric):
+    """For K(a, b) = level·exp(−decay(a, b)). The distance saturates; the decay does not."""
+
+    @property
+    def level(self) -> float:
+        return 1.0
+
+    @abstractmethod
+    def decay(self, a: Floats, b: Floats) -> Floats: ...
+
+    def separation(self, a: Floats, b: Floats) -> Floats:
+        return self.decay(a, b)
+
+    def distance(self, a: Floats, b: Floats) -> Floats:
+        return -2 * self.level * np.expm1(-self.decay(a, b))
+
+    def norm(self, a: Floats) -> Floats:
+        return np.full(a.shape[1:], self.level)
+
+    @property
+    def monotone(self) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
+class Radial(Decaying):
+    """decay = rate·Σ size(aⱼ − bⱼ). The rate is left out of comparisons, where it cancels."""
+
+    rate: float
+    size: Callable[[Floats], Floats] = np.square
+
+    def separation(self, a: Floats, b: Floats) -> Floats:
+        return _total(self.size(left - right) for left, right in zip(a, b, strict=True))
+
+    def decay(self, a: Floats, b: Floats) -> Floats:
+        return self.rate * self.separation(a, b)
+
+
+def product_distance(
+    first: Floats, first_norms: tuple[Floats, Floats], second: Floats, norms: tuple[Floats, Floats]
+) -> Floats:
+    """The squared distance under K₁K₂, from those under K₁ and K₂ and the points' squared norms.
+
+    This is the kernel trick with K = (‖a‖² + ‖b‖² − distance)/2 put in, so that the large terms
+    cancel on paper and not in floating point.
+    """
+    (a, b), (p, q) = first_norms, norms
+    twice = (a - b) * (p - q) + first * (p + q) + second * (a + b - first)
+    return np.maximum(twice / 2, 0.0)
+
+
+@dataclass(frozen=True)
+class Power(Metric):
+    """For the `degree`-th power of the kernel that `base` measures."""
+
+    base: Metric
+    degree: int
+
+    def distance(self, a: Floats, b: Floats) -> Floats:
+        step, step_norms = self.base.distance(a, b), (self.base.norm(a), self.base.norm(b))
+        distance, norms = step, step_norms
+        for _ in range(self.degree - 1):
+            distance = product_distance(distance, norms, step, step_norms)
+            norms = (norms[0] * step_norms[0], norms[1] * step_norms[1])
+        return distance
+
+    def norm(self, a: Floats) -> Floats:
+        return self.base.norm(a) ** self.degree
