@@ -58,17 +58,15 @@ def binomial_tail_inverse(n: ArrayLike, errors: ArrayLike, log_level: ArrayLike)
     bounds = np.where((levels == 0) & (wrong < counts), 0.0, 1.0)
     wanted = (wrong < counts) & (levels < 0) & np.isfinite(levels)
     r, j, level = counts[wanted], wrong[wanted], levels[wanted]
-
-    # The smaller tail is the one with digits to spare. Above a half, that is the upper one.
-    lower = level < -np.log(2)
-    side, beyond = np.where(lower, -1.0, 1.0), np.where(lower, r - j - 1, j)
-    target = np.where(lower, level, np.log(-np.expm1(level)))
+    target = np.log(-np.expm1(level)) - level
 
     def excess(z: Floats, i: Ints) -> Floats:
-        return np.asarray(side[i] * (log_tail_above(beyond[i], r[i], side[i] * z) - target[i]))
+        # Either tail alone is flat on one side, which stalls the solver. Their ratio never is.
+        at_most = log_tail_above(r[i] - j[i] - 1, r[i], -z)
+        return np.asarray(log_tail_above(j[i], r[i], z) - at_most - target[i])
 
     # The mean is a median, so at ρ = j/r the tail holds at least a half; likewise just above 0.
-    inside = np.where(lower, logit(np.maximum(j, 0.25) / r), _LOWEST)
+    inside = np.where(level < -np.log(2), logit(np.maximum(j, 0.25) / r), _LOWEST)
     step = np.minimum(np.sqrt(2 * (1 - level) * (1 / (j + 1) + 1 / (r - j))), 2)
     bounds[wanted] = _risk_above(excess, inside, step)
     return plain(bounds)
