@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -42,6 +43,11 @@ class Categories:
     """For each row its place in `keys`, or -1 if the cell is missing."""
     merged: tuple[tuple[str, str], ...] = ()
     """Other spellings, each with the name it was merged into."""
+
+    def recoded(self, keys: Sequence[str], other: int) -> Ints:
+        """Each row's place in another list of keys: `other` if it has none, -1 if it is missing."""
+        places = {key: place for place, key in enumerate(keys)}
+        return np.array([*(places.get(key, other) for key in self.keys), -1])[self.codes]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,185 @@
+"""`gemviz certify`: learn a classifier from a table and bound its error rate."""
+
+import argparse
+import json
+import sys
+import time
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any
+
+from gemviz.cli.kernel_options import add_set_option, chosen_kernels
+from gemviz.cli.reading import (
+    add_reading_options,
+    comma_list,
+    reading_options,
+    refuse_overwriting,
+    say,
+    show,
+)
+from gemviz.errors import InputError
+from gemviz.settings import BETA
+
+if TYPE_CHECKING:
+    from gemviz.gem.construction import Progress
+    from gemviz.tabular import Recipe, TableModel
+    from gemviz.tabular.predictions import Score
+    from gemviz.tabular.prepared import Prepared
+
+
+def add_parser(subparsers: Any) -> None:
+    summary = "learn a classifier from a table, and certify its error rate"
+    parser = subparsers.add_parser("certify", help=summary, description=summary.capitalize() + ".")
+    add = parser.add_argument
+    add("file", metavar="FILE", help="delimited text, xlsx or Parquet")
+    add("--label", metavar="COLUMN", help="a name or a number from 1 (default: the last column)")
+    add("--features", type=comma_list, metavar="A,B", help="default: the others, less any IDs")
+    add("--one-class", metavar="CLASS", help="predict this class against the rest")
+    add("--threshold", type=float, metavar="X", help="predict whether the label is at least X")
+    add("--learner", default="gem", help="gem (the default) or ball-list, which allows for noise")
+    add("--kernel", default="linear", metavar="K", help="default: linear")
+    add_set_option(parser)
+    add("-d", type=int, metavar="D", help="the most centres that GEM may use (default: no limit)")
+    add("--beta", default=str(BETA.default), metavar="B", help="1 - confidence (default: 1e-4)")
+    add("--standardise", "--standardize", action="store_true", help="scale on set-aside rows")
+    add("--set-aside", type=float, default=0, metavar="PERCENT", help="rows to keep out of N")
+    add("--try", type=comma_list, dest="trials", metavar="K1,K2",
+        help="try kernels on the set-aside rows, then certify the best")  # fmt: skip
+    add("--seed", type=int, default=0, help="for every random draw (default: 0)")
+    add("--test", metavar="FILE", help="score the classifier on a second table")
+    add("--save", metavar="MODEL.json", help="write the model, for gemviz predict")
+    add("--report", metavar="REPORT.html", help="write a one-file report")
+    add("--json", action="store_true", help="print the result as JSON")
+    add("--as-text", type=comma_list, default=(), metavar="A,B", help="read numbers as categories")
+    add("--keep-case", action="store_true", help="treat AA and Aa as different categories")
+    add_reading_options(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    from gemviz.tabular import read_table, save_model
+    from gemviz.tabular.fitting import fit_prepared
+    from gemviz.tabular.model_file import write_text
+    from gemviz.tabular.prepared import prepare
+
+    refuse_overwriting([options.file, options.test], [options.save, options.report])
+    recipe = _recipe(options)
+    reading = replace(
+        reading_options(options), as_text=options.as_text, keep_case=options.keep_case
+    )
+    prepared = prepare(read_table(options.file, reading), recipe)
+    # The sheet and the lines above the table are particular to one file.
+    test_reading = replace(reading, sheet=None, skip_lines=None, as_text=())
+    test = read_table(options.test, test_reading) if options.test else None
+    if options.trials:
+        recipe = _with_best_kernel(prepared, recipe, options)
+    model = fit_prepared(prepared, recipe, _progress_line())
+    if options.save:
+        save_model(model, options.save)
+    score = None
+    if test is not None:
+        predictions = model.predict(test)
+        score = model.score(predictions)
+        if score is None:
+            raise InputError(f"{test.name} has no complete row with “{model.target.column}”.")
+        for note in predictions.notes:
+            say(f"{test.name}: {note}", aside=True)
+    if options.report:
+        from gemviz.report import render_report
+
+        write_text(options.report, render_report(model, prepared, score))
+    if options.json:
+        print(json.dumps(_summary(model, score), indent=2))
+    else:
+        say(f"Read {prepared.table.name}: {prepared.table.reading}.")
+        _print_result(model, score)
+
+
+def _recipe(options: argparse.Namespace) -> "Recipe":
+    from gemviz.tabular import Recipe
+
+    return Recipe(
+        label=options.label,
+        features=options.features,
+        one_class=options.one_class,
+        threshold=options.threshold,
+        standardise=options.standardise,
+        set_aside=options.set_aside,
+        seed=options.seed,
+        learner=options.learner,
+        kernel=chosen_kernels(options.trials or [options.kernel], options.kernel_settings)[0],
+        d=options.d,
+        beta=BETA.parse(options.beta),
+    )
+
+
+def _with_best_kernel(
+    prepared: "Prepared", recipe: "Recipe", options: argparse.Namespace
+) -> "Recipe":
+    from gemviz.tabular.fitting import try_kernels
+    from gemviz.tabular.wording import trials_listing
+
+    trials = try_kernels(prepared, recipe, chosen_kernels(options.trials, options.kernel_settings))
+    if trials[0].refusal:
+        raise InputError(trials[0].refusal)
+    show(trials_listing(trials), aside=True)
+    say(aside=True)
+    return replace(recipe, kernel=trials[0].kernel)
+
+
+def _progress_line() -> "Progress | None":
+    if not sys.stderr.isatty():
+        return None
+    due = time.monotonic() + 2
+
+    def report(balls: int, rows_left: int) -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            due = time.monotonic() + 2
+            say(f"{balls:,} balls so far, {rows_left:,} rows left. Ctrl+C stops.", aside=True)
+
+    return report
+
+
+def _summary(model: "TableModel", score: "Score | None") -> dict[str, object]:
+    from gemviz.kernels.catalogue import kernel_to_dict
+    from gemviz.tabular.model_schema import certificate_to_dict
+    from gemviz.tabular.wording import assumptions
+
+    origin, classes = model.provenance, model.target.classes
+    return {
+        "rows": origin.usable,
+        "rows_dropped": origin.dropped,
+        "rows_set_aside": origin.set_aside,
+        "label": model.target.column,
+        "features": model.encoding.names,
+        "classes": dict(zip(classes, origin.class_counts, strict=True)),
+        "classes_dropped": dict(zip(classes, origin.class_counts_dropped, strict=True)),
+        "learner": "gem",
+        "kernel": kernel_to_dict(model.kernel),
+        **certificate_to_dict(model),
+        "rows_abstained": origin.uncovered,
+        "test": score and asdict(score),
+        "notes": origin.notes,
+        "assumptions": assumptions(model),
+    }
+
+
+def _print_result(model: "TableModel", score: "Score | None") -> None:
+    from gemviz.tabular import wording
+
+    for note in model.provenance.notes:
+        say(note, bullet=True)
+    say()
+    say(wording.describe_model(model))
+    say(str(model.certificate))
+    say(wording.abstention(model))
+    show(wording.bounds_listing(model))
+    show(wording.account_listing(model))
+    if score is not None:
+        say()
+        say(wording.describe_score(score, model))
+        show(wording.score_listing(score))
+    say()
+    say("The certificate assumes:")
+    for assumption in wording.assumptions(model):
+        say(assumption, bullet=True)

@@ -1,0 +1,81 @@
+"""The options that correct how a table is read, and plain-text output, for the table commands."""
+
+import argparse
+import csv
+import re
+import sys
+import textwrap
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gemviz.errors import InputError
+
+if TYPE_CHECKING:
+    from gemviz.data.tables import ReadOptions
+    from gemviz.tabular.wording import Listing
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading the file", "Each is worked out unless it is given.")
+    group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    group.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1250")
+    group.add_argument("--separator", metavar="NAME", help="comma, semicolon, tab, bar or spaces")
+    group.add_argument("--decimal", metavar="MARK", help="point or comma")
+    group.add_argument(
+        "--header", action=argparse.BooleanOptionalAction, help="whether columns have names"
+    )
+    group.add_argument("--skip-lines", type=int, metavar="N", help="lines above the table")
+    group.add_argument(
+        "--missing", action="append", default=[], metavar="TEXT",
+        help="one more text that marks a missing value; may be repeated",
+    )  # fmt: skip
+
+
+def reading_options(options: argparse.Namespace) -> "ReadOptions":
+    from gemviz.data.tables import ReadOptions
+
+    return ReadOptions(
+        sheet=options.sheet,
+        encoding=options.encoding,
+        separator=options.separator,
+        decimal=options.decimal,
+        header=options.header,
+        skip_lines=options.skip_lines,
+        missing=tuple(options.missing),
+    )
+
+
+def comma_list(text: str) -> tuple[str, ...]:
+    """Names separated by commas; one that holds a comma goes in double quotation marks."""
+    cells = next(csv.reader([text.replace("\n", " ")], skipinitialspace=True), [])
+    return tuple(cell.strip() for cell in cells if cell.strip())
+
+
+def refuse_overwriting(inputs: Iterable[str | None], outputs: Iterable[str | None]) -> None:
+    taken = {Path(name).resolve() for name in inputs if name}
+    for name in filter(None, outputs):
+        if Path(name).resolve() in taken:
+            raise InputError(f"{name} is in use by this command. Write to another file.")
+        taken.add(Path(name).resolve())
+
+
+def say(text: str = "", *, bullet: bool = False, aside: bool = False) -> None:
+    """Print a wrapped paragraph; `aside` sends it to stderr."""
+    first, rest = ("- ", "  ") if bullet else ("", "")
+    wrapped = textwrap.fill(text, 100, initial_indent=first, subsequent_indent=rest)
+    _write(wrapped, aside)
+
+
+def show(listing: "Listing", *, aside: bool = False) -> None:
+    rows = [[" ".join(cell.split()) for cell in row] for row in (listing.header, *listing.rows)]
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    _write("\n" + "\n".join(lines), aside)
+
+
+def _write(text: str, aside: bool) -> None:
+    """A table's cells stay text: no control code of theirs reaches the terminal."""
+    stream = sys.stderr if aside else sys.stdout
+    text = re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "", text)
+    print(text.encode(stream.encoding, "replace").decode(stream.encoding), file=stream)

@@ -1,0 +1,137 @@
+"""A classifier of a table's rows, with its certificate."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gemviz.arrays import Floats, Ints
+from gemviz.certificate import Certificate, Evidence
+from gemviz.data.tables import ReadOptions, Table
+from gemviz.data.tables.columns import Column
+from gemviz.data.tables.names import listed, match_name
+from gemviz.errors import InputError
+from gemviz.formatting import counted
+from gemviz.gem.balls import Balls
+from gemviz.kernels import Kernel
+from gemviz.tabular.encoding import Encoding, TextFeature
+from gemviz.tabular.predictions import INCOMPLETE, Predictions, Score
+from gemviz.tabular.target import Target
+
+_COORDINATES_AT_ONCE = 4_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """The rows that the classifier is made of."""
+
+    lines: Ints
+    values: Floats  # (examples, features)
+    labels: Ints
+
+
+@dataclass(frozen=True)
+class BallPlan:
+    """Balls in order, named by places in `Examples`. A last one without an edge is infinite."""
+
+    centres: tuple[int, ...]
+    edges: tuple[int, ...]
+    labels: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """Where a model came from, and what became of each row."""
+
+    table: str
+    rows_in_file: int
+    class_counts: tuple[int, ...]
+    """Among the usable rows."""
+    class_counts_dropped: tuple[int, ...]
+    set_aside: int
+    uncovered: int
+    """How many of the N rows lie in no ball."""
+    standardised: bool
+    seed: int
+    notes: tuple[str, ...]
+    seen_before: bool = False
+    """Whether the certified rows had been used with other settings."""
+
+    @property
+    def usable(self) -> int:
+        return sum(self.class_counts)
+
+    @property
+    def dropped(self) -> int:
+        return self.rows_in_file - self.usable
+
+
+@dataclass(frozen=True, eq=False)
+class TableModel:
+    """Made by `certify_table` or `load_model`."""
+
+    target: Target
+    encoding: Encoding
+    reading: ReadOptions
+    """The extra marks for missing values, and the rule on letter case, that new tables share."""
+    kernel: Kernel
+    examples: Examples
+    plan: BallPlan
+    evidence: Evidence
+    beta: float
+    provenance: Provenance
+
+    @cached_property
+    def certificate(self) -> Certificate:
+        return self.evidence.certificate(self.beta, self.target.classes)
+
+    @cached_property
+    def balls(self) -> Balls:
+        points, plan = self.encoding.points(self.examples.values), self.plan
+        labels = np.array(plan.labels, dtype=np.intp)
+        return Balls(self.kernel, points[list(plan.centres)], points[list(plan.edges)], labels)
+
+    def classify(self, values: Floats) -> Ints:
+        """Class numbers, or ABSTAIN, for complete rows of values."""
+        step = _COORDINATES_AT_ONCE // self.encoding.width
+        codes = np.empty(len(values), dtype=np.intp)
+        for start in range(0, len(values), step):
+            rows = slice(start, start + step)
+            codes[rows] = self.balls.predict(self.encoding.points(values[rows]))
+        return codes
+
+    def predict(self, table: Table) -> Predictions:
+        """Classify each row of a table that has the model's features, found by name."""
+        absent = [name for name in self.encoding.names if match_name(name, table.names) is None]
+        if absent:
+            raise InputError(
+                f"{table.name} lacks the model's {listed(absent)}. "
+                f"Its columns are {listed(table.names, 12)}."
+            )
+        features = self.encoding.features
+        columns = [self._column(table, f.name, isinstance(f, TextFeature)) for f in features]
+        values = self.encoding.values(columns)
+        complete = ~np.isnan(values).any(axis=1)
+        codes = np.full(len(table), INCOMPLETE)
+        codes[complete] = self.classify(values[complete])
+        notes = [
+            f"In {counted(unseen, 'row')}, “{feature.name}” has a category that the model has not "
+            "seen. It counts as equally far from all that it has."
+            for feature, column in zip(features, values.T, strict=True)
+            if isinstance(feature, TextFeature)
+            and (unseen := int((column == len(feature.keys)).sum()))
+        ]
+        return Predictions(table, self.target, codes, (*table.notes, *notes))
+
+    def score(self, predictions: Predictions) -> Score | None:
+        """Compare predictions with the labels in their own table; None if it has none."""
+        table = predictions.table
+        if match_name(self.target.column, table.names) is None:
+            return None
+        label = self._column(table, self.target.column, as_text=False)
+        if (label.missing | (predictions.codes == INCOMPLETE)).all():
+            return None
+        return Score.of(predictions, self.target.codes(label))
+
+    def _column(self, table: Table, name: str, as_text: bool) -> Column:
+        return table.reread(table.column(name), self.reading, as_text)

@@ -1,0 +1,164 @@
+"""What is said of a model, in the same words on the page, in the report and in a terminal."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gemviz.certificate import Bound
+from gemviz.formatting import confidence, counted, estimate, interval, percent
+from gemviz.kernels import Kernel
+from gemviz.kernels.catalogue import KERNEL_TITLES, kernel_name, kernel_texts
+from gemviz.tabular.encoding import NumberFeature
+from gemviz.tabular.fitting import Trial
+from gemviz.tabular.model import TableModel
+from gemviz.tabular.predictions import Score, Tally
+
+SEEN_BEFORE = (
+    "These rows had already been used with other settings. If that result guided these settings, "
+    "the stated confidence no longer holds. To try settings freely, set rows aside before the "
+    "first certificate, or confirm this model on a test file."
+)
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A small table of text."""
+
+    header: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+
+
+def describe_kernel(kernel: Kernel) -> str:
+    settings = ", ".join(f"{name} {text}" for name, text in kernel_texts(kernel).items())
+    return KERNEL_TITLES[kernel_name(kernel)] + (f": {settings}" if settings else "")
+
+
+def describe_model(model: TableModel) -> str:
+    scaled = ", standardised" if model.provenance.standardised else ""
+    return (
+        f"GEM predicts “{model.target.column}” in {model.provenance.table} from "
+        f"{counted(len(model.encoding.features), 'feature')}{scaled}. "
+        f"Kernel: {describe_kernel(model.kernel)}."
+    )
+
+
+def abstention(model: TableModel) -> str:
+    found = model.certificate
+    if model.balls.covers_everything:
+        return "It never abstains: its last ball covers everything."
+    return (
+        f"It stopped at d = {found.d}, and abstains on "
+        f"{percent(model.provenance.uncovered / found.n)} of the N rows. Abstaining is not counted "
+        f"as wrong; wrong or abstaining together are "
+        f"{interval(found.wrong_or_abstains.lower, found.wrong_or_abstains.upper)}."
+    )
+
+
+def named_bounds(model: TableModel) -> list[tuple[str, Bound]]:
+    found = model.certificate
+    bounds: list[tuple[str, Bound]] = [("Wrong", found)]
+    if not model.balls.covers_everything:
+        bounds.append(("Wrong or abstains", found.wrong_or_abstains))
+    return bounds + [(f"Wrong, given {name}", bound) for name, bound in found.per_class.items()]
+
+
+def bounds_listing(model: TableModel) -> Listing:
+    rows: list[tuple[str, ...]] = [
+        (name, interval(bound.lower, bound.upper), f"{bound.k:,}", f"{bound.n:,}")
+        for name, bound in named_bounds(model)
+    ]
+    return Listing(("On a new row", "Certified", "Rows needed k", "Out of N"), rows)
+
+
+def account_listing(model: TableModel) -> Listing:
+    origin = model.provenance
+    parts = [
+        ("Dropped: a chosen column is missing", origin.dropped),
+        ("Set aside: for scaling and trying kernels", origin.set_aside),
+        ("Initial centre", origin.usable - origin.set_aside - model.certificate.n),
+        ("Certified, N", model.certificate.n),
+        ("In the file", origin.rows_in_file),
+    ]
+    return Listing(("Rows", "Count"), [(part, f"{count:,}") for part, count in parts])
+
+
+def assumptions(model: TableModel) -> list[str]:
+    found = model.certificate
+    said = [
+        "The rows are independent draws from the same source as the rows to be predicted. Class "
+        "sizes fixed by design, repeated subjects and drift over time all break this.",
+        "The label, features, kernel and other settings were fixed before seeing any result on "
+        "the N certified rows. Certifying the same rows again and keeping the better result "
+        "voids the guarantee.",
+        f"Each bound holds with confidence {confidence(model.beta)} on its own. "
+        "When several are quoted together, their chances of failing add up.",
+        found.withheld or "The lower bounds assume continuous measurements. The upper ones do not.",
+    ]
+    if model.provenance.dropped:
+        said.append("Incomplete rows were dropped, so the bounds speak of complete rows only.")
+    return said
+
+
+def features_listing(model: TableModel) -> Listing:
+    rows: list[tuple[str, ...]] = []
+    for feature in model.encoding.features:
+        if not isinstance(feature, NumberFeature):
+            coding = f"text, one-hot coded: {', '.join(feature.categories)}"
+        elif model.provenance.standardised:
+            coding = f"number, less {feature.centre:.6g} and divided by {feature.scale:.6g}"
+        else:
+            coding = "number, as it is"
+        rows.append((feature.name, coding))
+    return Listing(("Feature", "Used as"), rows)
+
+
+def examples_listing(model: TableModel, most: int | None = None) -> Listing:
+    """The compression set, after the initial centre."""
+    examples, features = model.examples, model.encoding.features
+    rows = [
+        (
+            f"blocker {place}" if place else "initial centre",
+            str(examples.lines[place]),
+            model.target.classes[examples.labels[place]],
+            *(f.show(value) for f, value in zip(features, examples.values[place], strict=True)),
+        )
+        for place in range(len(examples.lines))[:most]
+    ]
+    return Listing(("Role", "Line in file", model.target.column, *model.encoding.names), rows)
+
+
+def trials_listing(trials: Sequence[Trial]) -> Listing:
+    rows: list[tuple[str, ...]] = [
+        (describe_kernel(trial.kernel), "–", trial.refusal)
+        if trial.refusal
+        else (describe_kernel(trial.kernel), f"{trial.k:,} of {trial.n:,}", percent(trial.upper))
+        for trial in trials
+    ]
+    return Listing(("Kernel", "Set-aside rows needed", "Upper bound on so few rows"), rows)
+
+
+def describe_score(score: Score, model: TableModel) -> str:
+    tally = score.overall
+    said = (
+        f"On {score.table}, {tally.wrong:,} of {counted(tally.rows, 'row')} are labelled wrongly: "
+        f"{_rate(tally)} (one standard error). It abstains on {tally.abstained:,}."
+    )
+    if score.dropped:
+        said += f" {counted(score.dropped, 'incomplete row is', 'incomplete rows are')} not scored."
+    if score.unknown_labels:
+        rows = counted(score.unknown_labels, "row has", "rows have")
+        said += f" {rows} a label that the model does not know, and so cannot be right."
+    if tally.error_rate - 2 * tally.standard_error > model.certificate.upper:
+        said += " That is above the certified bound: the two files may come from different sources."
+    return said
+
+
+def score_listing(score: Score) -> Listing:
+    tallies = [("All", score.overall), *((f"Class {c}", t) for c, t in score.per_class.items())]
+    rows: list[tuple[str, ...]] = [
+        (name, f"{t.rows:,}", f"{t.wrong:,}", f"{t.abstained:,}", _rate(t)) for name, t in tallies
+    ]
+    return Listing(("Test rows", "Count", "Wrong", "Abstained", "Error rate"), rows)
+
+
+def _rate(tally: Tally) -> str:
+    return estimate(tally.error_rate, tally.standard_error) if tally.rows else "–"

@@ -1,0 +1,89 @@
+import json
+
+import pytest
+
+from gemviz.bounds import risk_interval
+from gemviz.cli import main
+from gemviz.tabular import Recipe, certify_table, read_table
+from tests.tabular.orchard import orchard
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    orchard().to_csv("train.csv", index=False)
+    orchard(seed=1).to_excel("new.xlsx", index=False)
+
+
+def certified(capsys, options=""):
+    assert main(["certify", "train.csv", "--json", *options.split()]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_the_defaults(capsys):
+    found = certified(capsys)
+    assert (found["rows"], found["rows_dropped"], found["n"]) == (117, 3, 116)
+    assert found["features"] == ["width", "soil", "mass"]
+    assert found["classes"] == orchard().dropna().fruit.value_counts().to_dict()
+    assert sum(found["classes_dropped"].values()) == 2
+    assert (found["beta"], found["d"], found["kernel"]) == (1e-4, None, {"name": "linear"})
+    assert (found["lower"], found["upper"]) == risk_interval(found["k"], 116, 1e-4)
+    assert found["upper"] == certify_table(read_table("train.csv")).certificate.upper
+
+
+def test_options_reach_the_recipe(capsys):
+    found = certified(
+        capsys, "--label 5 --features mass,2 --one-class pear --kernel cosine -d 9 --beta 0.01 "
+        "--standardise --set-aside 20 --seed 3",
+    )  # fmt: skip
+    recipe = Recipe("fruit", ("width", "mass"), "pear", None, True, 20, 3, "gem", "cosine", 9, 0.01)
+    expected = certify_table(read_table("train.csv"), recipe).certificate
+    assert found["wrong_or_abstains"]["upper"] == expected.wrong_or_abstains.upper
+    assert found["per_class"]["not pear"]["k"] == expected.per_class["not pear"].k
+
+
+def test_trying_kernels_certifies_the_best_on_the_other_rows(capsys):
+    common = "--set-aside 40 --standardise"
+    found = certified(capsys, f"{common} --try periodic,linear --set period=0.1")
+    assert found == certified(capsys, f"{common} --kernel linear")
+
+
+def test_text_output(capsys):
+    main(["certify", "train.csv", "--test", "new.xlsx"])
+    said = " ".join(capsys.readouterr().out.split())
+    assert str(certify_table(read_table("train.csv")).certificate) in said
+    assert "Left out: “id”" in said
+    assert "of 117 rows are labelled wrongly" in said
+
+
+def test_predict_gives_the_library_s_predictions(capsys, tmp_path):
+    certified(capsys, "-d 10 --save model.json")
+    model = certify_table(read_table("train.csv"), Recipe(d=10))
+    expected = model.predict(read_table("new.xlsx")).to_csv()
+    assert main(["predict", "model.json", "new.xlsx"]) == 0
+    printed = capsys.readouterr()
+    assert printed.out == expected
+    assert ",abstained\n" in expected
+    assert "missing value: 2" in printed.err
+    main(["predict", "model.json", "new.xlsx", "-o", "out.csv"])
+    assert (tmp_path / "out.csv").read_text("utf-8-sig") == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("certify absent.csv", "Cannot read absent.csv"),
+        ("certify train.csv --label mass", "looks like a measurement"),
+        ("certify train.csv --beta 2", "beta must be"),
+        ("certify train.csv --kernel round", "kernel must be"),
+        ("certify train.csv --try linear,rbf", "Set aside at least"),
+        ("certify train.csv --encoding rot13", "cannot be read as rot13"),
+        ("certify train.csv --save train.csv", "in use"),
+        ("certify train.csv --save no/such/folder.json", "Cannot write"),
+        ("predict train.csv new.xlsx", "not a model file"),
+    ],
+)
+def test_errors_go_to_stderr(command, message, capsys):
+    assert main(command.split()) == 1
+    printed = capsys.readouterr()
+    assert (printed.out, message in printed.err) == ("", True)

@@ -1,0 +1,85 @@
+import copy
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from gemviz.errors import InputError
+from gemviz.kernels.catalogue import KERNELS
+from gemviz.tabular import Recipe, certify_table, load_model, read_table, save_model
+from gemviz.tabular.model_file import checksum, model_from_json, model_to_json
+from tests.tabular.orchard import as_table, orchard
+
+SAVED = Path(__file__).parent / "saved"
+RELEASED = sorted(SAVED.glob("*.json"))
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_a_loaded_model_is_the_saved_one(kernel, tmp_path):
+    features = ("width", "mass") if kernel == "custom" else None
+    recipe = Recipe(kernel=kernel, features=features, standardise=True, d=20, beta=0.01)
+    model, new = certify_table(as_table(orchard()), recipe), as_table(orchard(seed=1))
+    save_model(model, tmp_path / "model.json")
+    loaded = load_model(tmp_path / "model.json")
+    np.testing.assert_array_equal(loaded.balls.reaches, model.balls.reaches)
+    assert loaded.predict(new).labels == model.predict(new).labels
+    assert (loaded.certificate, loaded.provenance) == (model.certificate, model.provenance)
+
+
+@pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.stem)
+def test_files_from_earlier_releases_still_open(path):
+    """Never write these files again: each stands for those that users hold."""
+    model, expected = load_model(path), read_table(path.with_suffix(".csv"))
+    predicted = [label or "" for label in model.predict(expected).labels]
+    assert predicted == expected.column("prediction").written.to_pylist()
+    saved = json.loads(path.read_text())["certificate"]["upper"]
+    assert model.certificate.upper == pytest.approx(saved, rel=1e-7)
+
+
+def test_layout_does_not_matter():
+    text = RELEASED[0].read_text()
+    relaid = json.dumps(json.loads(text), indent=4, sort_keys=True).encode("utf-8-sig")
+    assert model_to_json(model_from_json(relaid)) == model_to_json(model_from_json(text))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda text: text[:300], "not JSON"),
+        (lambda text: "[" * 100_000, "not JSON"),
+        (lambda text: b"\x80\x04\x95", "not JSON"),
+        (lambda text: "[1]", "not a model"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "newer gemviz"),
+        (lambda text: text.replace('"values": [[', '"values": [[1'), "checksum"),
+    ],
+)
+def test_a_damaged_or_newer_file_gets_a_message(change, message):
+    with pytest.raises(InputError, match=message):
+        model_from_json(change(RELEASED[0].read_text()))
+
+
+def places(node, path=()):
+    children = node.items() if isinstance(node, dict) else enumerate(node[:1])
+    for key, child in children:
+        yield (*path, key)
+        if isinstance(child, dict | list):
+            yield from places(child, (*path, key))
+
+
+@pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.stem)
+def test_nonsense_under_a_right_checksum_is_refused_or_harmless(path):
+    original, table = json.loads(path.read_text()), as_table(orchard(20))
+    refused = 0
+    for *parents, last in places(original):
+        for nonsense in (None, "x", -1, 10**6, []):
+            node = contents = copy.deepcopy(original)
+            for key in parents:
+                node = node[key]
+            node[last] = nonsense
+            try:
+                model = model_from_json(json.dumps(contents | {"checksum": checksum(contents)}))
+                assert len(model.predict(table).labels) == 20
+            except InputError:
+                refused += 1
+    assert refused > 200

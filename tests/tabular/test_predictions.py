@@ -1,0 +1,55 @@
+import csv
+import io
+
+import pandas as pd
+import pytest
+
+from gemviz.errors import InputError
+from gemviz.tabular import Recipe, certify_table
+from tests.tabular.orchard import as_table, orchard
+
+
+@pytest.fixture(scope="module")
+def model():
+    return certify_table(as_table(orchard(), missing=("-999",)), Recipe(d=15, standardise=True))
+
+
+def test_columns_are_matched_by_name(model):
+    new = orchard(seed=1)
+    shuffled = new[["mass", "soil", "width"]].rename(columns=str.upper).assign(extra=1)
+    shuffled["SOIL"] = shuffled["SOIL"].str.title()
+    assert model.predict(as_table(shuffled)).labels == model.predict(as_table(new)).labels
+    with pytest.raises(InputError, match="lacks the model's “soil”"):
+        model.predict(as_table(new.drop(columns="soil")))
+    with pytest.raises(InputError, match="must hold numbers"):
+        model.predict(as_table(new.assign(mass="heavy")))
+
+
+def test_rows_without_a_label_say_why(model):
+    new = pd.DataFrame({"width": [1e6, 7, 7], "soil": ["peat", "clay", None], "mass": [1, -999, 1]})
+    found = model.predict(as_table(new))
+    assert found.statuses == ["abstained", "missing value", "missing value"]
+    assert found.labels == [None] * 3
+    assert "“soil” has a category that the model has not seen" in found.notes[0]
+    assert model.score(found) is None
+
+
+def test_a_test_set_is_scored_as_pandas_would(model):
+    new = orchard(seed=2)
+    new.loc[20:29, "fruit"] = "fig"
+    predictions = model.predict(as_table(new))
+    usable = new.assign(said=predictions.labels).dropna(subset=["mass", "fruit"])
+    wrong = usable.said.notna() & (usable.said != usable.fruit)
+    score = model.score(predictions)
+    assert (score.overall.rows, score.dropped, score.unknown_labels) == (117, 3, 10)
+    assert (score.overall.wrong, score.overall.abstained) == (wrong.sum(), usable.said.isna().sum())
+    assert score.per_class["apple"].wrong == wrong[usable.fruit == "apple"].sum()
+
+
+def test_a_spreadsheet_runs_no_cell():
+    frame = pd.DataFrame({"@x": [-1.5, -2, 3, 4] * 3, "y": ["=1+1", "=1+1", "-A1", "-A1"] * 3})
+    table = as_table(frame)
+    rows = list(csv.reader(io.StringIO(certify_table(table).predict(table).to_csv())))
+    assert rows[0] == ["'@x", "y", "prediction", "status"]
+    assert rows[1] == ["-1.5", "'=1+1", "'=1+1", "predicted"]
+    assert rows[3] == ["3.0", "'-A1", "'-A1", "predicted"]
