@@ -1,0 +1,17 @@
+"""Monte Carlo tests of the guarantee: on how many training sets does the interval miss?"""
+
+from gemviz.experiments.coverage.engine import run_study, run_trials
+from gemviz.experiments.coverage.flaws import BestOf, Grouped, Shifted
+from gemviz.experiments.coverage.study import Study
+from gemviz.experiments.coverage.summary import Coverage, Results
+
+__all__ = [
+    "BestOf",
+    "Coverage",
+    "Grouped",
+    "Results",
+    "Shifted",
+    "Study",
+    "run_study",
+    "run_trials",
+]

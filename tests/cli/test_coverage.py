@@ -1,0 +1,68 @@
+import io
+from itertools import islice
+
+import pandas as pd
+import pytest
+
+from gemviz.cli import main
+from gemviz.experiments import coverage
+from gemviz.experiments.coverage import BestOf, Grouped, Shifted, Study, run_study
+from gemviz.kernels import Lifted
+
+SMALL = ["coverage", "-n", "60", "--trials", "4", "--beta", "0.2"]
+
+
+@pytest.mark.parametrize(
+    ("options", "settings"),
+    [
+        ([], {}),
+        (["--kernels", "lifted", "--set", "weight=0.5"], {"kernels": [Lifted(0.5)]}),
+        (["--dataset", "xor", "--noise", "0.1"], {"dataset": "xor", "noise": 0.1}),
+        (["-d", "3", "--seed", "8"], {"d": 3, "seed": 8}),
+        (["--shift", "2"], {"flaw": Shifted(2.0)}),
+        (["--groups", "3"], {"flaw": Grouped(3)}),
+        (["--best-of", "4", "--corrected"], {"flaw": BestOf(4)}),
+    ],
+)
+def test_the_csv_is_the_librarys_table(options, settings, capsys):
+    assert main([*SMALL, *options]) == 0
+    printed = capsys.readouterr()
+    results = run_study(Study(n=60, trials=4, **settings))
+    corrected = "--corrected" in options
+    pd.testing.assert_frame_equal(
+        pd.read_csv(io.StringIO(printed.out)), results.table(0.2, corrected=corrected)
+    )
+    assert f"Risk: {results.judged(0.2, corrected=corrected)}" in printed.err
+
+
+def test_an_interruption_keeps_the_finished_trials(tmp_path, monkeypatch, capsys):
+    first = list(islice(run_study(Study(n=60, trials=4)).trials, 3))
+
+    def interrupted(study, n_jobs):
+        yield from first
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(coverage, "run_trials", interrupted)
+    assert main([*SMALL, "-o", str(tmp_path / "trials.csv")]) == 130
+    assert pd.read_csv(tmp_path / "trials.csv")["trial"].tolist() == [1, 2, 3]
+    assert "Stopped after 3 of 8" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--dataset", "iris"], "true risk is known"),
+        (["--kernels", "linear,round"], "kernel must be"),
+        (["--beta", "2"], "--beta must lie"),
+        (["--jobs", "0"], "--jobs must be"),
+        (["--corrected"], "only with --best-of"),
+        (["--kernels", "custom", "--set", "formula=log(x1)"], "log"),
+        (["-o", "."], "Cannot write"),
+    ],
+)
+def test_bad_options_get_a_message_and_spare_an_old_file(options, message, tmp_path, capsys):
+    old = tmp_path / "trials.csv"
+    old.write_text("kept")
+    assert main([*SMALL, "-o", str(old), *options]) == 1
+    assert message in capsys.readouterr().err
+    assert old.read_text() == "kept"

@@ -1,0 +1,76 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.stats import kstest
+
+from gemviz.bounds import risk_interval
+from gemviz.data.generators import GENERATORS
+from gemviz.errors import InputError
+from gemviz.experiments.coverage import BestOf, Grouped, Shifted, Study, run_study
+from gemviz.gem.construction import grow_balls
+from gemviz.kernels import Linear
+
+HONEST = Study(n=300, kernels=["linear"], trials=20, seed=4)
+
+
+@pytest.mark.parametrize("flaw", [Shifted(1.5), Grouped(10)])
+def test_a_gross_flaw_breaks_the_guarantee(flaw):
+    assert run_study(replace(HONEST, flaw=flaw)).judged(0.01).broken
+
+
+@pytest.mark.parametrize("flaw", [Shifted(0.0), BestOf(1)])
+def test_a_flaw_of_no_size_changes_nothing(flaw):
+    assert run_study(replace(HONEST, flaw=flaw)).trials == run_study(HONEST).trials
+
+
+def test_the_shifted_risk_is_that_on_shifted_readings():
+    study = replace(HONEST, trials=1, flaw=Shifted(0.8))
+    (trial,) = run_study(study).trials
+    sample = study.sample(trial.seed)
+    balls = grow_balls(sample.X, sample.y, sample.initial, Linear(), 50).balls
+    X, y = GENERATORS["disc"].draw(200_000, 0.0, np.random.default_rng(0))
+    wrong = balls.predict(X + np.array([0.8, 0])) == 1 - y
+    assert trial.truths[0].value == pytest.approx(wrong.mean(), abs=0.004)
+
+
+def test_grouped_examples_keep_their_distribution_but_not_their_independence():
+    sample = Grouped(4).sample("disc", 20_000, 0.1, seed=0)
+    groups = sample.X.reshape(-1, 4, 2)
+    assert np.ptp(groups, axis=1).max() < 0.5
+    assert np.abs(sample.X).max() <= 5
+    assert kstest(groups[:, 3, 0], "uniform", (-5, 10)).pvalue > 0.001
+    assert np.mean(sample.y != (np.hypot(*sample.X.T) < 3)) == pytest.approx(0.1, abs=0.015)
+
+
+def test_grouped_trials_cannot_be_opened_on_explore():
+    trials = run_study(replace(HONEST, trials=2, flaw=Grouped())).trials
+    assert [trial.rebuildable for trial in trials] == [False, False]
+
+
+def test_best_of_keeps_the_smallest_k_of_full_runs():
+    study = Study(n=60, kernels=["linear"], trials=10, flaw=BestOf(4))
+    for trial in run_study(study).trials:
+        sample = study.sample(trial.seed)
+        rng = np.random.default_rng(np.random.SeedSequence(trial.seed).spawn(1)[0])
+        starts = [sample.initial, *zip(*GENERATORS["disc"].draw(3, 0.0, rng), strict=True)]
+        sizes = [grow_balls(sample.X, sample.y, start, Linear(), 50).k for start in starts]
+        assert sum(trial.evidence.class_blockers) == min(sizes)
+        assert trial.evidence.d == 50
+        assert trial.rebuildable == (np.argmin(sizes) == 0)
+
+
+def test_picking_the_best_adds_misses_that_the_correction_removes():
+    study = Study(n=60, kernels=["linear"], trials=150, seed=5)
+    picked = run_study(replace(study, flaw=BestOf(25)))
+    honest, naive = run_study(study).judged(0.5), picked.judged(0.5)
+    corrected = picked.judged(0.5, corrected=True)
+    assert naive.above.sum() > 2 * honest.above.sum()
+    assert corrected.misses < naive.misses / 4
+    np.testing.assert_array_equal(corrected.upper, risk_interval(corrected.k, 60, 0.02)[1])
+
+
+@pytest.mark.parametrize(("flaw", "size"), [(Shifted, np.nan), (Grouped, 0), (BestOf, 2.5)])
+def test_bad_sizes_are_refused(flaw, size):
+    with pytest.raises(InputError):
+        flaw(size)

@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+
+from gemviz.errors import InputError
+from gemviz.experiments.bound_curves import AGAINST, bound_curves
+
+
+@pytest.mark.parametrize(("against", "direction"), [("k", 1), ("n", -1), ("beta", -1)])
+def test_curves_pass_through_the_papers_values_in_order(against, direction):
+    curves = bound_curves(against, 35, 500, 1e-4)
+    bounds = curves.bounds
+    at = curves.chosen
+    assert (bounds.lower[at], bounds.upper[at]) == pytest.approx((0.0287, 0.1377), abs=5e-5)
+    assert (direction * np.diff(bounds.upper) >= 0).all()
+    ordered = [bounds.lower, bounds.share, bounds.held_out, bounds.one_sided, bounds.upper]
+    assert (np.diff(ordered, axis=0) >= 0).all()
+    assert bounds.classical[at] > bounds.upper[at]
+
+
+@pytest.mark.parametrize("against", AGAINST.options)
+@pytest.mark.parametrize(("k", "n", "beta"), [(0, 1, 0.99), (1, 1, 1e-30), (10**7, 10**7, 0.5)])
+def test_extremes_give_probabilities(against, k, n, beta):
+    bounds = bound_curves(against, k, n, beta).bounds
+    values = np.array([bounds.lower, bounds.upper, bounds.classical, bounds.held_out])
+    assert ((values >= 0) & (values <= 1)).all()
+
+
+def test_k_above_n_is_refused():
+    with pytest.raises(InputError, match="k cannot exceed n"):
+        bound_curves("n", 11, 10, 0.1)
