@@ -11,6 +11,7 @@ from gemviz.cli.kernel_options import add_set_option, chosen_kernels
 from gemviz.cli.reading import (
     add_reading_options,
     comma_list,
+    naming_options,
     reading_options,
     refuse_overwriting,
     say,
@@ -66,10 +67,11 @@ def run(options: argparse.Namespace) -> None:
     reading = replace(
         reading_options(options), as_text=options.as_text, keep_case=options.keep_case
     )
-    prepared = prepare(read_table(options.file, reading), recipe)
     # The sheet and the lines above the table are particular to one file.
     test_reading = replace(reading, sheet=None, skip_lines=None, as_text=())
-    test = read_table(options.test, test_reading) if options.test else None
+    with naming_options(options):
+        prepared = prepare(read_table(options.file, reading), recipe)
+        test = read_table(options.test, test_reading) if options.test else None
     if options.trials:
         recipe = _with_best_kernel(prepared, recipe, options)
     model = fit_prepared(prepared, recipe, _progress_line())

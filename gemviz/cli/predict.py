@@ -5,7 +5,13 @@ import sys
 from collections import Counter
 from typing import Any
 
-from gemviz.cli.reading import add_reading_options, reading_options, refuse_overwriting, say
+from gemviz.cli.reading import (
+    add_reading_options,
+    naming_options,
+    reading_options,
+    refuse_overwriting,
+    say,
+)
 
 
 def add_parser(subparsers: Any) -> None:
@@ -25,8 +31,9 @@ def run(options: argparse.Namespace) -> None:
 
     refuse_overwriting([options.model, options.file], [options.output])
     model = load_model(options.model)
-    table = read_table(options.file, reading_options(options))
-    predictions = model.predict(table)
+    with naming_options(options):
+        predictions = model.predict(read_table(options.file, reading_options(options)))
+        score = model.score(predictions)
     if options.output:
         # Excel takes a file without the mark for the local code page.
         write_text(options.output, predictions.to_csv(), "utf-8-sig")
@@ -37,5 +44,5 @@ def run(options: argparse.Namespace) -> None:
     say("; ".join(f"{status}: {count:,}" for status, count in counts.items()), aside=True)
     for note in predictions.notes:
         say(note, aside=True)
-    if score := model.score(predictions):
+    if score:
         say(describe_score(score, model), aside=True)

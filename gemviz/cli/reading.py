@@ -5,7 +5,8 @@ import csv
 import re
 import sys
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,6 +45,18 @@ def reading_options(options: argparse.Namespace) -> "ReadOptions":
         skip_lines=options.skip_lines,
         missing=tuple(options.missing),
     )
+
+
+@contextmanager
+def naming_options(options: argparse.Namespace) -> Iterator[None]:
+    """Add to a question the options of this command that answer it."""
+    from gemviz.data.tables.options import Question
+
+    try:
+        yield
+    except Question as question:
+        known = (o for o in question.options if o.removeprefix("no-").replace("-", "_") in options)
+        raise InputError(f"{question} See --{', --'.join(known)}.") from question
 
 
 def comma_list(text: str) -> tuple[str, ...]:

@@ -34,7 +34,7 @@ class NumberFeature:
 
     def values(self, column: Column) -> Floats:
         if column.doubt:
-            raise InputError(column.doubt)
+            raise column.doubt
         if column.kind == "empty":
             return np.full(len(column.cells), np.nan)
         if column.numbers is None:

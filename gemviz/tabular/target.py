@@ -7,6 +7,7 @@ import numpy as np
 from gemviz.arrays import Ints
 from gemviz.data.tables.columns import Column, category_key, number_key
 from gemviz.data.tables.names import listed
+from gemviz.data.tables.options import Question
 from gemviz.errors import InputError
 from gemviz.tabular.choice import MAX_CATEGORIES, too_many_categories
 
@@ -27,10 +28,10 @@ class Target:
     def codes(self, column: Column) -> Ints:
         """Each row's class: -1 if it is missing, and len(classes) if it is none of them."""
         if self.threshold is not None:
-            if column.numbers is None or column.doubt:
-                raise InputError(
-                    column.doubt or f"A threshold needs numbers, but “{column.name}” holds text."
-                )
+            if column.doubt:
+                raise column.doubt
+            if column.numbers is None:
+                raise InputError(f"A threshold needs numbers, but “{column.name}” holds text.")
             return np.where(column.missing, -1, column.numbers >= self.threshold).astype(np.intp)
         other = 1 if self.one_class else len(self.classes)
         return column.categories.recoded(self.keys, other)
@@ -55,14 +56,18 @@ def define_target(column: Column, one_class: str | None, threshold: float | None
         name = found.names[place]
         return Target(column.name, (name, f"not {name}"), (found.keys[place],), one_class=True)
     if is_continuous(column):
-        raise InputError(
+        raise Question(
             f"The label “{column.name}” has {column.distinct:,} different numbers, so it looks "
-            "like a measurement, not classes. Choose another label, or split it at a threshold."
+            "like a measurement, not classes. Choose another label, or split it at a threshold.",
+            "label",
+            "threshold",
         )
     if too_many_categories(column):
-        raise InputError(
+        raise Question(
             f"The label “{column.name}” has more classes than the limit of {MAX_CATEGORIES}. "
-            "Choose another label, or set one class against the rest."
+            "Choose another label, or set one class against the rest.",
+            "label",
+            "one-class",
         )
     return Target(column.name, column.categories.names, column.categories.keys)
 

@@ -73,7 +73,7 @@ def test_predict_gives_the_library_s_predictions(capsys, tmp_path):
     ("command", "message"),
     [
         ("certify absent.csv", "Cannot read absent.csv"),
-        ("certify train.csv --label mass", "looks like a measurement"),
+        ("certify train.csv --label mass", "split it at a threshold. See --label, --threshold."),
         ("certify train.csv --beta 2", "beta must be"),
         ("certify train.csv --kernel round", "kernel must be"),
         ("certify train.csv --try linear,rbf", "Set aside at least"),

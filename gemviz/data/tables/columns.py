@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gemviz.arrays import Flags, Floats, Ints
+from gemviz.data.tables.options import Question
 
 MISSING = frozenset(
     {"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "nat"}
@@ -60,7 +61,7 @@ class Column:
     numbers: Floats | None = None
     """The values, NaN where missing; None for a column of text."""
     unit: str = ""
-    doubt: str | None = None
+    doubt: Question | None = None
     """Why the column cannot be used until the user says how to read it."""
     keep_case: bool = False
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from gemviz.arrays import Ints
 from gemviz.data.tables.columns import GAPS_AMONG_NUMBERS, MISSING, Column
 from gemviz.data.tables.numbers import Numerals, matches, read_numerals
-from gemviz.data.tables.options import ReadOptions
+from gemviz.data.tables.options import Question, ReadOptions
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,18 +68,22 @@ def finish_column(
     doubt = None
     if len(stray):
         others = f" (and {len(stray) - 1:,} more)" if len(stray) > 1 else ""
-        doubt = (
+        doubt = Question(
             f"Column “{name}” holds numbers, but line {lines[stray[0]]:,} has "
             f"“{cells[stray[0]].as_py()[:40]}”{others}. Correct the cell, name that text as a "
-            "missing value, read the column as text, or leave the column out."
+            "missing value, read the column as text, or leave the column out.",
+            "missing",
+            "as-text",
+            "features",
         )
     elif len(ambiguous):
         row = ambiguous[0]
         low, high = sorted((numerals.with_point[row], numerals.with_comma[row]), key=abs)
         if mark is None:
-            doubt = (
+            doubt = Question(
                 f"In column “{name}”, line {lines[row]:,}, “{cells[row].as_py()}” could be "
-                f"{low:g} or {high:g}. Say whether the decimal mark is a point or a comma."
+                f"{low:g} or {high:g}. Say whether the decimal mark is a point or a comma.",
+                "decimal",
             )
         elif values[row] == high:
             notes.append(f"In column “{name}”, “{cells[row].as_py()}” is read as {high:g}.")

@@ -13,7 +13,7 @@ from gemviz.data.tables.columns import GAPS_AMONG_NUMBERS, MISSING
 from gemviz.data.tables.grid import Grid
 from gemviz.data.tables.limits import MARGIN_ROWS
 from gemviz.data.tables.numbers import looks_like_number
-from gemviz.data.tables.options import ReadOptions
+from gemviz.data.tables.options import Question, ReadOptions
 from gemviz.errors import InputError
 
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
@@ -129,9 +129,11 @@ def _is_header(row: list[str], grid: Grid, place: int, shape: _Shape) -> bool:
             return False
     elif not shape.words(row) and (verdicts[False] or not verdicts[True]):
         return False
-    raise InputError(
+    raise Question(
         f"Line {grid.lines[place]:,} ({', '.join(row[:6])[:80]}) could be column names or data. "
-        "Say whether the table has a header."
+        "Say whether the table has a header.",
+        "header",
+        "no-header",
     )
 
 

@@ -9,6 +9,14 @@ SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "spaces":
 DECIMAL_MARKS = ("point", "comma")
 
 
+class Question(InputError):
+    """Input that could mean several things. Any one of the named options would settle it."""
+
+    def __init__(self, message: str, *options: str) -> None:
+        super().__init__(message)
+        self.options = options
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     """How to read a file. Whatever is left as None is worked out from its contents."""

@@ -159,15 +159,15 @@ def test_cells(cells, expected):
 
 
 def test_thousands_or_decimals_is_asked_about():
-    assert "could be 1.234 or 1234" in one_column("1,234", "2,500").doubt
-    assert "could be 1.234 or 1234" in one_column("1.234", "2.500", separator=";").doubt
+    assert "could be 1.234 or 1234" in str(one_column("1,234", "2,500").doubt)
+    assert "could be 1.234 or 1234" in str(one_column("1.234", "2.500", separator=";").doubt)
     assert values(one_column("1,234", "2,500", decimal="comma")) == [1.234, 2.5]
     assert values(one_column("1,234", "2,500", decimal="point")) == [1234, 2500]
 
 
 @pytest.mark.parametrize("stray", ["about 3", "inf", "1e999", "3k"])
 def test_text_among_numbers_is_asked_about(stray):
-    assert f"line 4 has “{stray}”" in one_column("1", "2", stray).doubt
+    assert f"line 4 has “{stray}”" in str(one_column("1", "2", stray).doubt)
     assert values(one_column("1", "2", stray, missing=(stray,))) == [1, 2, None]
 
 
