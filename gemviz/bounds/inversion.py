@@ -20,12 +20,15 @@ from gemviz.errors import InputError
 _HIGHEST, _LOWEST = 40.0, -100.0
 
 
-def numbers_between(name: str, values: ArrayLike, low: float, high: float) -> Floats:
+def numbers_between(
+    name: str, values: ArrayLike, low: float, high: float, allowed: str = ""
+) -> Floats:
     array = np.asarray(values)
     if array.dtype.kind not in "iuf":
         raise InputError(f"{name} must be a number, not {values!r}.")
     if not (good := (array >= low) & (array <= high)).all():
-        raise InputError(f"{name} must lie from {low:g} to {high:g}, not {array[~good].flat[0]:g}.")
+        allowed = allowed or f"from {low:g} to {high:g}"
+        raise InputError(f"{name} must be {allowed}, not {array[~good].flat[0]:g}.")
     return array.astype(float)
 
 
