@@ -84,14 +84,14 @@ def _check_lengths(
     for column in columns[width:]:
         for row in np.flatnonzero(matches(column, "."))[:1]:
             raise InputError(
-                f"Line {lines[row]:,} has {lengths[row]} cells, but the table has {width} columns. "
+                f"Line {lines[row]:,} has {lengths[row]} cells, but other rows have {width}. "
                 "Check the separator, and put quotation marks around any text that contains it."
             )
     needed = max((j + 1 for j, c in enumerate(columns) if matches(c, ".").any()), default=0)
     short = np.flatnonzero(lengths < needed)
     if not len(short):
         return []
-    problem = f"Line {lines[short[0]]:,} has {lengths[short[0]]} cells for {needed} columns"
+    problem = f"Line {lines[short[0]]:,} has {lengths[short[0]]} of the {needed} cells"
     if separator == "spaces":
         raise InputError(f"{problem}, and spaces cannot show which is missing. Write NA for it.")
     others = f", and {len(short) - 1:,} more lines are short" if len(short) > 1 else ""

@@ -6,21 +6,26 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
+from statistics import fmean
 
 from charset_normalizer import from_bytes
-from clevercsv.consistency import ConsistencyDetector
+from clevercsv.detect_type import type_score
 from clevercsv.dialect import SimpleDialect
 
 from gemviz.data.tables.grid import Grid, collect_grid
+from gemviz.data.tables.limits import MAX_ROWS
+from gemviz.data.tables.numbers import looks_like_number
 from gemviz.data.tables.options import SEPARATORS
 from gemviz.errors import InputError
 
 # Left to choose among all code pages, the detector takes Western text for rarer ones.
 _LIKELY_ENCODINGS = [
-    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be"),
+    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
     *("cp1252", "cp1251", "cp932", "cp949", "gb18030"),
 ]
-_SAMPLE_LINES = 60
+_MARKUP = re.compile(r'\s*(?:\[\s*[\[{]|\{\s*"|<(?:!doctype|html|table|\?xml))', re.IGNORECASE)
+_MOST_LINES = 4 * MAX_ROWS
+_SAMPLE_LINES = 200
 _SAMPLE_CHARACTERS = 60_000
 
 
@@ -40,23 +45,31 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     return str(match), match.encoding.replace("_", "-")
 
 
+def check_text(text: str) -> None:
+    if _MARKUP.match(text):
+        raise InputError("The file is JSON, HTML or XML. Save the table as CSV, xlsx or Parquet.")
+    if max(text.count("\n"), text.count("\r")) > _MOST_LINES:
+        raise InputError(f"The file has too many lines for the limit of {MAX_ROWS:,} rows.")
+
+
 def find_separator(text: str) -> str:
     """The name of the separator that gives the most regular table of the most plausible cells."""
     lines = [line.strip(" ") for line in text[:_SAMPLE_CHARACTERS].splitlines() if line.strip()]
-    # The later lines are the least likely to be titles.
-    lines = lines[: 2 * _SAMPLE_LINES]
-    sample = re.sub(" +", " ", "\n".join(lines[len(lines) // 3 :]))
-    dialects = {
-        name: SimpleDialect(mark, '"', "") for name, mark in SEPARATORS.items() if mark in sample
-    }
-    if len(dialects) < 2:
-        return next(iter(dialects), "comma")
+    sample = re.sub(" +", " ", "\n".join(lines[:_SAMPLE_LINES]).replace("\0", ""))
     # Spaces beside another separator are padding.
     sample = re.sub(r" ?([\t;|,]) ?", r"\1", sample)
-    scores = ConsistencyDetector(skip=False).compute_consistency_scores(
-        sample, list(dialects.values())
-    )
-    return max(dialects, key=lambda name: scores[dialects[name]].Q or 0.0)
+    present = [name for name, mark in SEPARATORS.items() if mark in sample]
+    return max(present, key=lambda name: _merit(sample, SEPARATORS[name]), default="comma")
+
+
+def _merit(sample: str, mark: str) -> float:
+    """CleverCSV's own choice favours many columns, and so splits text at its spaces."""
+    rows = [row for row in csv.reader(io.StringIO(sample), delimiter=mark) if len(row) > 1]
+    if not rows:
+        return 0.0
+    [(_, regular_rows)] = Counter(map(len, rows)).most_common(1)
+    numbers = fmean(looks_like_number(cell) for row in rows for cell in row)
+    return regular_rows * (0.5 + numbers) * (0.1 + type_score(sample, SimpleDialect(mark, '"', "")))
 
 
 def split_text(text: str, separator: str) -> Grid:

@@ -119,9 +119,10 @@ def _read_body(content: bytes, options: ReadOptions) -> tuple[Body, Reading]:
         grid, sheet, sheets = read_sheet(content, options.sheet)
         reading = Reading("Excel workbook", sheet=sheet, sheets=sheets)
     else:
-        from gemviz.data.tables.delimited import decode, find_separator, split_text
+        from gemviz.data.tables.delimited import check_text, decode, find_separator, split_text
 
         text, encoding = decode(content, options.encoding)
+        check_text(text)
         separator = options.separator or find_separator(text)
         grid = split_text(text, separator)
         reading = Reading("Text", encoding, separator)

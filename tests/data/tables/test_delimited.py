@@ -43,6 +43,8 @@ SAVED_AS = {
     "doubled tabs": CLEAN.replace(",", "\t").replace("20\t", "20\t\t"),
     "bars": CLEAN.replace(",", "|"),
     "runs of spaces": "  " + CLEAN.replace(",", "    ").replace("\n", " \n  "),
+    "spaces and decimal commas": CLEAN.replace(",", " ").replace(".", ","),
+    "NUL padding": CLEAN.replace("20,thé", "20,thé\0"),
     "numpy header": "# " + CLEAN.replace(",", " "),
     "padding": CLEAN.replace(",", " , "),
     "BOM": CLEAN.encode("utf-8-sig"),
@@ -109,6 +111,11 @@ def test_text_only_tables_with_and_without_a_header():
     body = "red,small\nblue,large\nred,large\n" * 4
     assert read("colour,size\n" + body).names == ["colour", "size"]
     assert len(read(body)) == 12
+
+
+@pytest.mark.parametrize("text", ["a b c d", "a;b;c;d"])
+def test_text_is_not_split_where_that_gives_more_columns(text):
+    assert read("t,x,y\n" + f"{text},1,big cat\n" * 9).names == ["t", "x", "y"]
 
 
 def test_a_doubtful_header_is_asked_about():
@@ -179,16 +186,19 @@ def test_letter_case_can_be_kept():
 def test_a_short_row_is_padded_with_a_note():
     table = read(CLEAN.replace("2.25,20,thé", "2.25,20"))
     assert values(table.column("kind"))[1] is None
-    assert "Line 3 has 2 cells" in table.notes[0]
+    assert "Line 3 has 2 of the 3 cells" in table.notes[0]
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
         ("", "empty"),
+        ('[{"x": 1}]', "JSON"),
+        ("a,b,y\n" + "1,5,2,5,k\n3,5,4,5,m\n" * 5, "3 names, but the rows under it have 5"),
+        ("name,2019,2020\n" + "".join(f"n{i},0.{i},1\n" for i in range(20)), "names or data"),
         ("length,mass,kind\n", "no rows of data"),
         (CLEAN.replace("2.25,", "2,25,"), "Line 3 has 4 cells"),
-        (CLEAN.replace(",", " ").replace("2.25 20", "2.25"), "Line 3 has 2 cells"),
+        (CLEAN.replace(",", " ").replace("2.25 20", "2.25"), "Line 3 has 2 of the 3 cells"),
         (CLEAN.replace("20,thé", '20,"thé'), "quotation mark on line 3"),
         (bytes(range(256)) * 20, "not xlsx, Parquet or text"),
         (b"\xd0\xcf\x11\xe0 old", "Save it as xlsx"),
