@@ -4,12 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from gemviz.estimator.ball_list import BallListClassifier
     from gemviz.estimator.gem import GEMClassifier
 
-__all__ = ["GEMClassifier"]
+__all__ = ["BallListClassifier", "GEMClassifier"]
 
 # Importing scikit-learn takes a second, which the app's first picture should not wait for.
-_HOMES = {"GEMClassifier": "gemviz.estimator.gem"}
+_HOMES = {
+    "BallListClassifier": "gemviz.estimator.ball_list",
+    "GEMClassifier": "gemviz.estimator.gem",
+}
 
 
 def __getattr__(name: str) -> object:

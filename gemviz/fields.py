@@ -65,6 +65,9 @@ class ChoiceField(Field[str]):
 
     options: Mapping[str, str]
 
+    def title(self, name: str) -> str:
+        return self.options[name]
+
     def parse(self, text: str) -> str:
         if text not in self.options:
             raise self.refusal(text, "one of " + ", ".join(self.options))
@@ -78,6 +81,9 @@ class ChoicesField(Field[tuple[str, ...]]):
     options: Mapping[str, str]
     fewest: int
     most: int
+
+    def title(self, name: str) -> str:
+        return self.options[name]
 
     def parse(self, text: str) -> tuple[str, ...]:
         names = tuple(dict.fromkeys(name.strip() for name in text.split(",") if name.strip()))

@@ -24,7 +24,10 @@ def interval(lower: float | None, upper: float) -> str:
 
 
 def estimate(value: float, standard_error: float) -> str:
-    return f"{percent(value)} ± {percent(standard_error)}"
+    """Both to the same decimals, unless the error would then read as 0."""
+    shown = percent(value)
+    error = f"{100 * standard_error:.{len(shown[:-1].partition('.')[2])}f}%"
+    return f"{shown} ± {error if float(error[:-1]) else percent(standard_error)}"
 
 
 def scientific(value: float) -> str:

@@ -3,13 +3,9 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-from importlib.util import find_spec
 
-from gemviz.cli import serve
+from gemviz.cli import certify, coverage, predict, serve
 from gemviz.errors import InputError
-
-_COMMANDS = ("certify", "predict", "coverage")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -19,9 +15,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     serve.add_options(parser)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name in _COMMANDS:
-        if find_spec(f"gemviz.cli.{name}"):
-            import_module(f"gemviz.cli.{name}").add_parser(commands)
+    for command in (certify, predict, coverage):
+        command.add_parser(commands)
     options = parser.parse_args(arguments)
     try:
         options.run(options)

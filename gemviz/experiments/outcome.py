@@ -9,6 +9,7 @@ from gemviz.arrays import Ints
 from gemviz.certificate import Certificate, certify
 from gemviz.data.sample import Sample
 from gemviz.experiments.truth import Truth, owners_in
+from gemviz.gem.balls import Balls
 from gemviz.gem.construction import NEVER, Construction, grow_balls
 from gemviz.kernels import Kernel
 from gemviz.settings import D, check_workload
@@ -33,6 +34,12 @@ def fit_sample(sample: Sample, kernel: Kernel) -> Fit:
     return Fit(sample, grow_balls(sample.X, sample.y, sample.initial, kernel, D.high))
 
 
+@lru_cache(maxsize=16)
+def _refit(fit: Fit, d: int) -> Balls:
+    kept = fit.sample.keeping(fit.run.blockers[:d])
+    return grow_balls(kept.X, kept.y, kept.initial, fit.run.balls.kernel, d).balls
+
+
 @dataclass(frozen=True, eq=False)
 class Outcome:
     fit: Fit
@@ -50,6 +57,11 @@ class Outcome:
     @cached_property
     def run(self) -> Construction:
         return self.fit.run.stopped_at(self.d)
+
+    @property
+    def refitted(self) -> Balls:
+        """The classifier that GEM builds from the compression set alone."""
+        return _refit(self.fit, self.d)
 
     @cached_property
     def certificate(self) -> Certificate:

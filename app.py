@@ -1,0 +1,5 @@
+"""Start with `streamlit run app.py`."""
+
+from gemviz.ui.navigation import navigation
+
+navigation().run()

@@ -1,0 +1,52 @@
+"""Showing figures and tables, each with a way to save it."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from gemviz.spreadsheet import to_csv
+from gemviz.ui.components import mount
+
+
+def show_chart(
+    figure: go.Figure,
+    key: str,
+    description: str,
+    *,
+    height: float = 24,
+    on_click: Callable[[Any], None] | None = None,
+) -> None:
+    """Draw `figure`, `height` lines of text tall, with buttons for PNG and SVG.
+
+    `key` also names the saved file, and `description` is for screen readers. A click on a mark
+    calls `on_click` with its `customdata`. Unlike `st.plotly_chart`, this updates in place and
+    follows the theme.
+    """
+    data = {
+        "figure": json.loads(figure.to_json(validate=False)),
+        "name": key,
+        "description": description,
+        "height": height,
+        "clickable": on_click is not None,
+    }
+    mount("chart", key, data, on_click)
+
+
+def show_table(
+    shown: Mapping[str, Sequence[Any]], key: str, saved: Mapping[str, Sequence[Any]] | None = None
+) -> None:
+    """Draw the columns `shown`. The CSV holds `saved`, such as the unrounded numbers, if given."""
+    mount(
+        "table", key, {"columns": [[name, list(map(str, cells))] for name, cells in shown.items()]}
+    )
+    download_table("Table as CSV", saved or shown, key)
+
+
+def download_table(label: str, columns: Mapping[str, Sequence[Any]], name: str) -> None:
+    st.download_button(
+        label, lambda: to_csv(columns), f"{name}.csv", "text/csv",
+        key=f"{name}-{label}", on_click="ignore", type="tertiary", icon=":material/download:",
+    )  # fmt: skip

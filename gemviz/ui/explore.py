@@ -1,0 +1,139 @@
+"""The parts of the Explore page."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from gemviz.data.measured import BUNDLED
+from gemviz.experiments.feature_space import FeatureSpace, has_three_coordinates
+from gemviz.experiments.outcome import Outcome
+from gemviz.fields import ChoiceField, FlagField, NumberField
+from gemviz.figures.feature_space import feature_space_figure
+from gemviz.figures.regions import MOST_POINTS, Look
+from gemviz.formatting import counted
+from gemviz.kernels import RBF, Laplacian, Lifted, Linear, Periodic
+from gemviz.settings import KERNEL, TABLE, D, DataSettings, Settings
+from gemviz.ui import lecture, state
+from gemviz.ui.canvas import Scene, Tool, show_regions
+from gemviz.ui.certificate import EDITED, show_equation, show_statements
+from gemviz.ui.charts import show_chart
+from gemviz.ui.controls import control
+from gemviz.ui.take_away import show_code
+
+PICTURE_HEIGHT = "max(20rem, 100vh - 14.6rem)"
+
+VIEW = ChoiceField(
+    "view", "View", "The plane of the inputs, or the space in which the balls are round.",
+    "regions", {"regions": "Regions", "space": "Feature space"},
+)  # fmt: skip
+OUTLINES = FlagField("outlines", "Ball outlines", "Where one ball's region meets another's.", True)
+BOUNDARY = FlagField(
+    "boundary", "True boundary", "Where the likelier class changes. GEM never sees it.", False
+)
+ERRORS = FlagField(
+    "errors",
+    "Wrong area",
+    "Where GEM gives the less likely class. Label noise adds errors elsewhere.",
+    False,
+)
+ONLY_COMPRESSION = FlagField(
+    "compressed", "Keep only the compression set",
+    "Fades the other examples and fits GEM again without them.", False,
+)  # fmt: skip
+BALL = NumberField("ball", "Ball", "Which ball of the construction to show.", 1, 1, D.high + 1)
+
+
+def look_controls(known_truth: bool) -> Look:
+    with st.container(horizontal=True, gap="small", key="looks"):
+        outlines = control(OUTLINES)
+        boundary = known_truth and control(BOUNDARY)
+        errors = known_truth and control(ERRORS)
+        return Look(outlines, boundary, errors, only_compression=control(ONLY_COMPRESSION))
+
+
+def show_picture(outcome: Outcome, look: Look, tool: Tool | None) -> None:
+    scene = Scene.of(outcome)
+    if look.only_compression:
+        scene = replace(scene, balls=outcome.refitted)
+    replay = lecture.shown("replay", "Replay")
+    show_regions(scene, "regions", look, height=PICTURE_HEIGHT, replay=replay, tool=tool)
+
+
+def show_refit(outcome: Outcome) -> None:
+    same = "the very same" if outcome.refitted.same_as(outcome.run.balls) else "a different"
+    st.success(
+        f"Fitted again on only {counted(outcome.run.k, 'example')} and the initial centre: "
+        f"{same} {counted(len(outcome.refitted), 'ball')}."
+    )
+
+
+def show_feature_space(outcome: Outcome) -> None:
+    balls = outcome.run.balls
+    if not has_three_coordinates(balls.kernel):
+        st.info(
+            "This view needs a feature map with exactly three coordinates: the lifted kernel, "
+            "a polynomial of degree 2 with offset 0, or your own."
+        )
+        st.button("Use the lifted kernel", on_click=state.write, args=(KERNEL, "lifted"))
+        return
+    if state.read(BALL) > len(balls):
+        state.forget(BALL.name)
+    ball = control(replace(BALL, high=len(balls), stops=tuple(range(1, len(balls) + 1)))) - 1
+    space = FeatureSpace.of(outcome.sample, balls, ball)
+    figure = feature_space_figure(space, outcome.sample, int(balls.labels[ball]))
+    show_chart(figure, "feature-space", "The examples and one ball in feature space", height=31)
+    shape = "The ball is round; the axes' different scales flatten it."
+    st.caption(f"Drag to turn. {'This last ball is infinite.' if space.sphere is None else shape}")
+
+
+def show_notes(settings: Settings, outcome: Outcome) -> None:
+    """Whatever a reader should know about this particular result."""
+    kernel, data, sample = settings.kernel, settings.data, outcome.sample
+    if isinstance(kernel, RBF | Laplacian | Periodic):
+        same = " These are the linear kernel's balls." * isinstance(kernel, RBF)
+        st.info(
+            "**γ changes nothing.** GEM only asks which example is nearer, and for every γ this "
+            f"kernel ranks them in the same order.{same}"
+        )
+    notes = []
+    if withheld := outcome.certificate.withheld:
+        notes.append(f"**No lower bound.** {withheld}")
+    elif data.table is not None:
+        notes.append("The lower bound assumes continuous measurements.")
+    if data.table is not None:
+        notes.append("Real data have no known true risk. The rows are assumed to be independent.")
+    if data.dataset in BUNDLED:
+        notes.append(f"Data: {BUNDLED[data.dataset].credit}")
+    if data.dataset == TABLE:
+        notes.append("A link cannot carry your table.")
+    if outcome.run.n > MOST_POINTS:
+        notes.append(f"About {MOST_POINTS:,} of the {outcome.run.n:,} examples are drawn.")
+    if sample.edited:
+        notes.append("A link does not carry hand edits.")
+    elif data == DataSettings() and kernel in (Linear(), Lifted()):
+        notes.append("This seed was picked to match the paper: k = 35 linear, k = 11 lifted.")
+    else:
+        notes.append("Tuned these settings by eye? Then trust only a new sample's interval.")
+    st.caption(" ".join(notes))
+
+
+def show_details(settings: Settings, outcome: Outcome) -> None:
+    """Three panels, each worked out only while it is open."""
+    if not lecture.shown("details", "More bounds, equation and code"):
+        return
+    with st.container(horizontal=True, gap="xsmall"):
+        more, equation, code = (
+            st.popover(label, key=f"details-{number}", on_change=state.touch)
+            for number, label in enumerate(("More bounds", "Equation", "Get the code"))
+        )
+    if more.open:
+        with more:
+            if outcome.sample.edited:
+                st.warning(EDITED)
+            show_statements(outcome.certificate, outcome.truth, "certificates")
+    if equation.open:
+        with equation:
+            show_equation(outcome.certificate)
+    if code.open:
+        with code:
+            show_code(settings, outcome.sample)

@@ -1,0 +1,66 @@
+"""Lecture mode: large type and marks, and only the controls that the teacher chose."""
+
+import re
+
+import streamlit as st
+
+from gemviz.errors import InputError
+from gemviz.fields import FlagField, TextField
+from gemviz.ui import state
+
+_STYLE = "<style>html { font-size: clamp(18px, 1.36vw, 27px) !important; }</style>"
+
+
+def _check_names(text: str) -> None:
+    if not re.fullmatch(r"[a-z0-9_,]{0,400}", text):
+        raise InputError("controls must be names of settings, separated by commas.")
+
+
+LECTURE = FlagField("lecture", "Lecture mode", "Large type, and only the chosen controls.", False)
+CONTROLS = TextField(
+    "controls", "Controls to show", "The others keep their values but stay out of sight.",
+    "dataset,kernel,d,beta,resample,replay", _check_names,
+)  # fmt: skip
+
+
+def lecturing() -> bool:
+    return state.read(LECTURE)
+
+
+def begin() -> None:
+    st.session_state["offered-controls"] = {}
+    if lecturing():
+        st.html(_STYLE)
+
+
+def shown(name: str, label: str) -> bool:
+    """Whether to draw the control `name`. Asking also puts it on the teacher's list."""
+    st.session_state["offered-controls"][name] = label
+    return not lecturing() or name in state.read(CONTROLS).split(",")
+
+
+def _choose(offered: list[str]) -> None:
+    elsewhere = [name for name in state.read(CONTROLS).split(",") if name and name not in offered]
+    state.write(CONTROLS, ",".join(st.session_state["lecture-controls"] + elsewhere))
+
+
+def switch() -> None:
+    """The way into and out of lecture mode, listing the controls that this page has."""
+    if lecturing():
+        st.button(
+            "Leave lecture mode", type="tertiary", on_click=state.forget, args=(LECTURE.name,)
+        )
+        return
+    panel = st.popover("Lecture mode", type="tertiary", key="lecture-panel", on_change=state.touch)
+    if not panel.open:
+        return
+    offered: dict[str, str] = st.session_state["offered-controls"]
+    st.session_state["lecture-controls"] = [
+        name for name in state.read(CONTROLS).split(",") if name in offered
+    ]
+    panel.caption(f"{LECTURE.help} The link remembers both.")
+    panel.multiselect(
+        CONTROLS.label, list(offered), format_func=offered.__getitem__, key="lecture-controls",
+        help=CONTROLS.help, on_change=_choose, args=(list(offered),),
+    )  # fmt: skip
+    panel.button("Start lecture mode", on_click=state.write, args=(LECTURE, True))

@@ -1,0 +1,124 @@
+"""What every page does before and after its own work."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+
+import streamlit as st
+
+from gemviz.data.generators import GENERATORS
+from gemviz.data.sample import Sample
+from gemviz.errors import InputError
+from gemviz.gem.space import embed
+from gemviz.kernels import Kernel, Linear
+from gemviz.kernels.catalogue import KERNEL_TITLES, kernel_name
+from gemviz.settings import DATASET, STANDARDISE, TABLE, Settings, check_workload
+from gemviz.ui import editing, lecture, sidebar, state
+from gemviz.ui.components import WEB, serve_files
+from gemviz.ui.navigation import TITLES, navigation, script
+from gemviz.ui.text import plain
+
+_STYLE = f"<style>{(WEB / 'style.css').read_text(encoding='utf-8')}</style>"
+
+
+@contextmanager
+def page(
+    route: str, controls: Collection[str] = sidebar.EVERYTHING, *, generated_only: bool = False
+) -> Iterator[Settings]:
+    """Draw the frame and the shared `controls`, and give the settings.
+
+    An InputError from the page's body is shown as a message. Let the body run to its end,
+    without `st.stop()`, so that notices and the URL are brought up to date.
+    """
+    # On a fresh server a deep link runs the page's script without app.py.
+    navigation()
+    st.set_page_config(f"{TITLES[route]} · gemviz", layout="wide")
+    st.html(_STYLE)
+    serve_files()
+    state.adopt_link()
+    lecture.begin()
+    notices = st.container(key="notices")
+    datasets = _offered_datasets(generated_only and "data" in controls)
+    requested = _read_settings()
+    with st.sidebar:
+        sidebar.draw(requested.data, controls, datasets)
+    state.publish(requested.texts())
+    try:
+        yield (
+            replace(requested, kernel=_usable_kernel(requested))
+            if "kernel" in controls
+            else requested
+        )
+    except InputError as error:
+        st.error(plain(error))
+    with st.sidebar:
+        lecture.switch()
+    for notice in state.take_notices():
+        notices.warning(plain(notice))
+    state.publish(requested.texts())
+    state.settle()
+
+
+def current_sample(settings: Settings) -> Sample:
+    """The sample with the visitor's hand edits. It may be empty."""
+    return editing.history(settings.data).sample
+
+
+def link_to(route: str, label: str, texts: Mapping[str, str] | None = None) -> None:
+    """A link to another page, with the current settings or with `texts` in their place."""
+    st.page_link(script(route), label=label, query_params=texts and _keeping_lecture(texts))
+
+
+def go_to(route: str, texts: Mapping[str, str]) -> None:
+    """Open another page with these settings. Call it from a page's body, not from a callback."""
+    st.switch_page(script(route), query_params=_keeping_lecture(texts))
+
+
+def _keeping_lecture(texts: Mapping[str, str]) -> dict[str, str]:
+    names = (lecture.LECTURE.name, lecture.CONTROLS.name)
+    return {name: text for name, text in state.texts().items() if name in names} | dict(texts)
+
+
+def _offered_datasets(generated_only: bool) -> list[str]:
+    offered = [name for name in DATASET.options if name != TABLE or state.upload()]
+    if generated_only:
+        offered = list(GENERATORS)
+    chosen = state.read(DATASET)
+    if chosen not in offered:
+        reason = "This page needs a generated dataset, whose true risk is known."
+        if not generated_only:
+            reason = "A link cannot carry a table: upload it again on the Your data page."
+        state.notify(f"{reason} Showing the paper's disc.")
+        state.forget(DATASET.name, "x1", "x2")
+    return offered
+
+
+def _read_settings() -> Settings:
+    settings = Settings.read(state.read, state.upload())
+    try:
+        settings.data.sample()
+    except InputError as error:
+        state.notify(str(error))
+        state.forget(STANDARDISE.name)
+        return Settings.read(state.read, state.upload())
+    return settings
+
+
+def _usable_kernel(settings: Settings) -> Kernel:
+    """The chosen kernel or, if it fails on this sample, the last one that worked."""
+    sample = current_sample(settings)
+    failure = None
+    for kernel in (settings.kernel, st.session_state.get("good-kernel", Linear()), Linear()):
+        try:
+            check_workload(kernel, len(sample.y))
+            embed(kernel, sample.points)
+        except InputError as error:
+            failure = failure or error
+            continue
+        if failure:
+            title = KERNEL_TITLES[kernel_name(kernel)]
+            formula = f": {kernel.formula}" if hasattr(kernel, "formula") else ""
+            state.notify(f"{failure} Showing the last kernel that worked ({title}{formula}).")
+        st.session_state["good-kernel"] = kernel
+        return kernel
+    return settings.kernel  # The page's own fit reports why no kernel can measure this sample.

@@ -1,0 +1,37 @@
+// Sends to the server one message at a time. A new message would cut the running script
+// short, so a fast drag would otherwise never see a picture.
+
+const BUSY = '[data-test-script-state="running"], [data-test-script-state="rerunRequested"]';
+const SETTLE_MS = 40;
+const PATIENCE_MS = 2000;
+
+export class Outbox {
+  #waiting = [];
+  #timer = null;
+  #sentAt = -Infinity;
+
+  // `deliver` gets everything posted since it was last called.
+  constructor(deliver) {
+    this.deliver = deliver;
+  }
+
+  get busy() {
+    return this.#waiting.length > 0;
+  }
+
+  post(message) {
+    this.#waiting.push(message);
+    if (this.#timer === null) this.#flush();
+  }
+
+  #flush() {
+    const waited = performance.now() - this.#sentAt;
+    if (waited < SETTLE_MS || (waited < PATIENCE_MS && document.querySelector(BUSY))) {
+      this.#timer = setTimeout(() => this.#flush(), 10);
+      return;
+    }
+    this.#timer = null;
+    this.#sentAt = performance.now();
+    this.deliver(this.#waiting.splice(0));
+  }
+}

@@ -1,0 +1,76 @@
+// A slider that reports while it is dragged, beside a box for typing an exact value.
+
+import { element, mounted } from "./dom.js";
+import { Outbox } from "./outbox.js";
+
+let count = 0;
+
+class Slider {
+  constructor() {
+    const id = `gv-slider-${count++}`;
+    this.outbox = new Outbox((texts) => this.send(texts.at(-1)));
+    this.label = element("label", { for: id });
+    this.tip = element("span", { id: `${id}-help`, role: "tooltip" });
+    this.help = element("button", { type: "button", class: "gv-help", "aria-describedby": this.tip.id }, "?");
+    this.box = element("input", {
+      type: "text",
+      autocomplete: "off",
+      onfocus: () => this.startTyping(),
+      onchange: () => this.outbox.post(this.box.value.trim()),
+      onkeydown: (event) => event.key === "Enter" && this.range.focus(),
+      onblur: () => this.show(),
+    });
+    this.range = element("input", {
+      id,
+      type: "range",
+      min: 0,
+      oninput: () => this.moved(),
+      onpointerdown: () => this.hold(),
+    });
+    const heading = element("div", {}, this.label, this.help, this.tip, this.box);
+    this.root = element("div", { class: "gv-slider" }, heading, this.range);
+  }
+
+  update(data) {
+    this.latest = data;
+    // An answer to an earlier position must not pull the handle back.
+    if (this.held || this.outbox.busy) return;
+    this.data = data;
+    this.label.textContent = data.label;
+    this.tip.textContent = data.help;
+    this.help.ariaLabel = `Help for ${data.label}`;
+    this.box.ariaLabel = `Exact value of ${data.label}`;
+    this.range.max = data.texts.length - 1;
+    this.range.value = data.index;
+    this.show();
+  }
+
+  hold() {
+    this.held = true;
+    const released = new AbortController();
+    const release = () => {
+      released.abort();
+      this.held = false;
+      if (this.latest.texts[this.latest.index] === this.data.texts[this.range.value]) this.update(this.latest);
+    };
+    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, release, { signal: released.signal });
+  }
+
+  moved() {
+    this.show();
+    this.outbox.post(this.data.texts[this.range.value]);
+  }
+
+  startTyping() {
+    this.box.value = this.data.texts[this.range.value];
+    this.box.select();
+  }
+
+  show() {
+    const shown = this.data.shown[this.range.value];
+    if (document.activeElement !== this.box) this.box.value = shown;
+    this.range.ariaValueText = shown;
+  }
+}
+
+export default mounted(Slider);

@@ -1,0 +1,154 @@
+"""Starting the app on loopback and driving it as a visitor would."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+ROOT = Path(__file__).parents[2]
+IDLE = """() => {
+    const all = (selector) => [...document.querySelectorAll(selector)];
+    return all('[data-testid="stApp"][data-test-script-state="notRunning"]').length
+        && all('[data-testid="stMain"] [data-testid="stElementContainer"]').length
+        && !all('[data-testid="stSkeleton"], .gv-canvas:not([data-title])').length
+        && all('.gv-chart').every((chart) => chart.querySelector('svg'))
+        && all('.stBidiComponent').every((part) => part.querySelector('[class^=gv-]'));
+}"""
+
+
+def find_chromium():
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+class Server:
+    """`command` is completed with a free port."""
+
+    def __init__(self, command=None, cwd=ROOT):
+        streamlit = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"]
+        self.command, self.cwd = command or [*streamlit, "--server.port"], cwd
+
+    def __enter__(self):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}/"
+        self.process = subprocess.Popen(
+            [*self.command, str(self.port)], cwd=self.cwd, stdout=subprocess.DEVNULL
+        )
+        deadline = time.monotonic() + 90
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
+                    return self
+            time.sleep(0.02)
+        self.__exit__()
+        raise RuntimeError(f"{self.command} did not start")
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+
+class App:
+    def __init__(self, browser, url, size=(1366, 768), dark=False):
+        self.url, self.faults = url, []
+        self.context = browser.new_context(
+            viewport=dict(zip(("width", "height"), size, strict=True)),
+            color_scheme="dark" if dark else "light",
+        )
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(60_000)
+        self.page.on("pageerror", lambda error: self.faults.append(f"script error: {error}"))
+        self.page.on("request", self._note_outside_request)
+        self.messages_sent = 0
+        self.page.on("websocket", lambda link: link.on("framesent", self._count_message))
+
+    def _note_outside_request(self, request):
+        if not request.url.startswith((self.url, "blob:", "data:")):
+            self.faults.append(f"outside request: {request.url}")
+
+    def _count_message(self, _):
+        self.messages_sent += 1
+
+    def open(self, path):
+        self.page.goto(self.url + path)
+        return self.settle()
+
+    def settle(self):
+        """Wait until the server has answered and nothing more is being sent."""
+        while True:
+            sent = self.messages_sent
+            self.page.wait_for_function(IDLE)
+            self.page.wait_for_timeout(220)
+            if sent == self.messages_sent and self.page.evaluate(f"!!({IDLE})()"):
+                break
+        self.faults += self.page.get_by_test_id("stException").all_inner_texts()
+        return self
+
+    def close(self):
+        self.context.close()
+        return self.faults
+
+    @property
+    def text(self):
+        return self.page.get_by_test_id("stMain").inner_text()
+
+    @property
+    def query(self):
+        return dict(parse_qsl(urlsplit(self.page.url).query))
+
+    def click(self, name):
+        """A button, a tab, a link or one of a row of choices."""
+        button, radio, tab, link = (
+            self.page.get_by_role(role, name=name, exact=True)
+            for role in ("button", "radio", "tab", "link")
+        )
+        labelled = self.page.locator("button").filter(has=self.page.get_by_text(name, exact=True))
+        button.or_(radio).or_(tab).or_(link).or_(labelled).locator("visible=true").first.click()
+        return self.settle()
+
+    def toggle(self, label):
+        self.page.get_by_text(label, exact=True).locator("visible=true").first.click()
+        return self.settle()
+
+    def choose(self, label, option):
+        menu = self.page.get_by_role("combobox", name=label)
+        menu.click()
+        menu.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+        return self.settle()
+
+    def type(self, label, text):
+        """Into a text box, or into the box beside a slider."""
+        box = self.page.get_by_role("textbox", name=label).or_(
+            self.page.get_by_role("spinbutton", name=label)
+        )
+        box.click()
+        box.fill(str(text))
+        box.press("Enter")
+        return self.settle()
+
+    def download(self, name, index=0):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=name).locator("visible=true").nth(index).click()
+        return Path(download.value.path()).read_bytes()
+
+    def on_screen(self, x, y, index=0):
+        """The pixel at which a picture of regions shows the point (x, y)."""
+        return (
+            self.page.locator(".gv-canvas")
+            .nth(index)
+            .evaluate(
+                """({canvas}, place) => {
+                const box = canvas.underlay.getBoundingClientRect();
+                const [across, down] = canvas.toScreen(place);
+                return [box.left + across, box.top + down];
+            }""",
+                [float(x), float(y)],
+            )
+        )

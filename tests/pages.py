@@ -1,0 +1,31 @@
+"""Running a page without a browser."""
+
+import json
+from pathlib import Path
+
+from streamlit.testing.v1 import AppTest
+
+APP = Path(__file__).parents[1] / "app.py"
+
+
+def run_page(route="explore", **query):
+    app = AppTest.from_file(str(APP), default_timeout=120)
+    app.query_params.update({name: str(value) for name, value in query.items()})
+    if route != "explore":
+        app.switch_page(f"pages/{route}.py")
+    app.run()
+    assert [error.value for error in app.exception] == []
+    return app
+
+
+def parts(app, module):
+    """The data given to each browser-side part: "canvas", "chart", "table" or "slider"."""
+    payloads = [json.loads(part.proto.bytes) for part in app.get("bidi_component")]
+    return [payload["data"] for payload in payloads if payload["module"] == module]
+
+
+def page_text(app):
+    kinds = (app.markdown, app.caption, app.info, app.success, app.warning, app.error)
+    texts = [element.value for kind in kinds for element in kind]
+    texts += [element.proto.body for element in app.main.get("html")]
+    return "\n".join(texts).replace("\\", "").replace("\u2060", "")
