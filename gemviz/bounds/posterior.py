@@ -98,7 +98,7 @@ class Posterior:
     ... )
     >>> chosen = posterior.choose(np.random.default_rng(1))
     >>> chosen, round(posterior.drawn(chosen).bounds(kappa=30, delta=1e-4).theorem_5, 3)
-    (1, 0.264)
+    (1, 0.261)
     """
 
     n: int

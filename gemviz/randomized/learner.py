@@ -14,11 +14,10 @@ from gemviz.gem.space import embed
 from gemviz.kernels import Kernel
 from gemviz.kernels.base import require_number
 from gemviz.randomized.certificate import BallListEvidence
-from gemviz.randomized.lists import Lists, Progress
+from gemviz.randomized.lists import Lists, Progress, part
 from gemviz.randomized.message import rebuild
-from gemviz.randomized.pool import Pool
 from gemviz.randomized.price import Price
-from gemviz.randomized.search import part, search_lists
+from gemviz.randomized.search import search_lists
 
 TEMPERATURE = NumberField(
     "temperature", "Temperature",
@@ -35,8 +34,6 @@ KAPPA = NumberField(
 
 # These keys keep both streams apart from each other, and from a sample made with the same seed.
 _SEARCH_STREAM, _DRAW_STREAM = (2**41, 0), (2**41, 1)
-# Each ball is measured against every row, so large tables get fewer variations.
-_MOST_NEW_BALLS, _MOST_MEASUREMENTS = 400, 10**9
 
 
 def _stream(seed: int, key: tuple[int, int]) -> np.random.Generator:
@@ -64,10 +61,8 @@ class Candidates:
         report = progress or (lambda _: None)
         rng = _stream(seed, _SEARCH_STREAM)
         metric, points = kernel.metric(X.shape[1]), embed(kernel, X)
-        pool = Pool.of(metric, points, y, rng, part(report, 0, 3))
-        most_balls = min(_MOST_NEW_BALLS, _MOST_MEASUREMENTS // points.size)
-        lists = Lists.merged(search_lists(pool, len(y), most_balls, rng, part(report, 1, 3)), y)
-        errors = lists.count_errors(metric, points, part(report, 2, 3))
+        lists = Lists.merged(search_lists(metric, points, y, rng, part(report, 0, 2)), y)
+        errors = lists.count_errors(metric, points, part(report, 1, 2))
         report(1.0)
         return cls(kernel, X, lists, errors, seed)
 

@@ -19,6 +19,11 @@ _ROWS_PER_CHUNK = 16_384
 Progress = Callable[[float], None]
 
 
+def part(progress: Progress, number: int, count: int) -> Progress:
+    """Progress within part `number` of `count` equal parts."""
+    return lambda share: progress((number + share) / count)
+
+
 class Ball(NamedTuple):
     """Two row numbers. The ball is open, and has the label of its centre."""
 
@@ -29,6 +34,12 @@ class Ball(NamedTuple):
 class BallList(NamedTuple):
     balls: tuple[Ball, ...]
     default: int  # a row that bears the default label
+
+    def inserting(self, slot: int, ball: Ball) -> "BallList":
+        return BallList((*self.balls[:slot], ball, *self.balls[slot:]), self.default)
+
+    def without(self, slot: int) -> "BallList":
+        return BallList(self.balls[:slot] + self.balls[slot + 1 :], self.default)
 
 
 def _packed(flags: Flags) -> NDArray[np.uint8]:

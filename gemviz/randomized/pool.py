@@ -18,11 +18,8 @@ _LARGEST_SAVING, _BARRED = 1024, -16_384
 Gains = NDArray[np.int16]
 
 
-def _classes_in_turn(y: Ints) -> Ints:
-    """Places in y: the first of each class, then the second of each, so that rare ones come up."""
-    by_class = np.argsort(y, kind="stable")
-    turns = np.arange(len(y)) - np.searchsorted(y[by_class], y[by_class])
-    return by_class[np.argsort(turns, kind="stable")]
+def count_centres(n_rows: int) -> int:
+    return min(n_rows, max(_FEWEST_CENTRES, _USUAL_CELLS // n_rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,14 +36,10 @@ class Pool:
     lookup: Ints  # `order`, as places in a flat table of shape (labels, rows)
 
     @classmethod
-    def of(
-        cls, metric: Metric, points: Floats, y: Ints, rng: np.random.Generator, progress: Progress
-    ) -> "Pool":
-        rows = rng.choice(len(y), min(len(y), MOST_ROWS), replace=False)
-        rows = rows[_classes_in_turn(y[rows])]
+    def of(cls, metric: Metric, points: Floats, y: Ints, rows: Ints, progress: Progress) -> "Pool":
         n = len(rows)
         chosen = points.take(rows, axis=1)
-        separations = np.empty((min(n, max(_FEWEST_CENTRES, _USUAL_CELLS // n)), n))
+        separations = np.empty((count_centres(n), n))
         for centre in range(len(separations)):
             separations[centre] = metric.scan(chosen, chosen[:, centre])
             progress(centre / len(separations))
@@ -87,3 +80,13 @@ class Pool:
     def ball_at(self, cell: int) -> Ball:
         """The ball whose gain stands at this place of the flattened table."""
         return Ball(cell // len(self.y), int(self.order.flat[cell]))
+
+    def in_sample(self, lists: list[BallList]) -> list[BallList]:
+        """The same lists, in the sample's row numbers."""
+        rows = self.rows.tolist()
+        used = {ball for balls, _ in lists for ball in balls}
+        renamed = {ball: Ball(rows[ball.centre], rows[ball.edge]) for ball in used}
+        return [
+            BallList(tuple(renamed[ball] for ball in balls), rows[default])
+            for balls, default in lists
+        ]
