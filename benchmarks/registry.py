@@ -1,0 +1,17 @@
+"""The benchmarks that have names, in the order in which they run."""
+
+from collections.abc import Callable, Iterable
+
+from benchmarks import bounds, coverage, fitting, rivals
+from benchmarks.rows import Row
+
+BENCHMARKS: dict[str, Callable[[], Iterable[Row]]] = {
+    "million": fitting.million_rows,
+    "noise": fitting.noisy_labels,
+    "features": fitting.many_features,
+    "polynomial": fitting.polynomial_kernel,
+    "neighbours": rivals.nearest_neighbour,
+    "svc": rivals.support_vectors,
+    "trials": coverage.figure_4,
+    "bounds": bounds.both_curves,
+}
