@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gemviz.errors import InputError
+from gemviz.spreadsheet import to_csv
 
 if TYPE_CHECKING:
     from gemviz.experiments.coverage import Results, Study
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     from gemviz.cli.kernel_options import add_set_option
+    from gemviz.randomized.learner import KAPPA, TEMPERATURE
     from gemviz.settings import BETA, DATASET, NOISE, SEED, D, N
 
     parser = commands.add_parser(
@@ -33,7 +35,17 @@ def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") 
     option("--noise", NOISE.default, "the chance that a label is flipped")
     option("--kernels", "linear,lifted", "kernel names, separated by commas")
     add_set_option(parser)
-    option("-d", D.default, "the most centres that GEM may use")
+    parser.add_argument(
+        "--learner", choices=("gem", "ball-list"), default="gem",
+        help="with ball-list, each trial is a new sample and a new draw (default: gem)",
+    )  # fmt: skip
+    parser.add_argument(
+        "-d", type=int, help=f"the most centres that GEM may use (default: {D.default})"
+    )
+    for field in (TEMPERATURE, KAPPA):
+        parser.add_argument(
+            f"--{field.name}", type=float, help=f"of the ball list (default: {field.default:g})"
+        )
     option("--beta", BETA.default, "the chance of failure that a certificate allows")
     option("--trials", 200, "training sets for each kernel")
     option("--seed", SEED.default, "the root of the trials' seeds")
@@ -55,8 +67,16 @@ def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") 
 
 def _study(options: argparse.Namespace) -> "Study":
     from gemviz.cli.kernel_options import chosen_kernels
-    from gemviz.experiments.coverage import BestOf, Grouped, Shifted, Study
+    from gemviz.experiments.coverage import BallList, BestOf, Grouped, Shifted, Study
+    from gemviz.settings import D
 
+    listed = options.learner == "ball-list"
+    draw = {name: getattr(options, name) for name in ("temperature", "kappa")}
+    draw = {name: value for name, value in draw.items() if value is not None}
+    if draw and not listed:
+        raise InputError(f"--{next(iter(draw))} applies only with --learner ball-list.")
+    if listed and options.d is not None:
+        raise InputError("-d applies only to GEM: the ball list chooses its own length.")
     flaws = ((Shifted, options.shift), (Grouped, options.groups), (BestOf, options.best_of))
     names = [name.strip() for name in options.kernels.split(",")]
     return Study(
@@ -64,10 +84,11 @@ def _study(options: argparse.Namespace) -> "Study":
         n=options.n,
         noise=options.noise,
         kernels=chosen_kernels(names, options.kernel_settings),
-        d=options.d,
+        d=D.default if options.d is None else options.d,
         trials=options.trials,
         seed=options.seed,
         flaw=next((kind(value) for kind, value in flaws if value is not None), None),
+        ball_list=BallList(**draw) if listed else None,
     )
 
 
@@ -107,10 +128,16 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _report(results: "Results", options: argparse.Namespace) -> None:
-    from gemviz.experiments.coverage.trial import QUANTITY
+    from gemviz.experiments.coverage.study import QUANTITY
 
-    table = results.table(options.beta, corrected=options.corrected)
-    table.to_csv(options.output or sys.stdout, index=False, lineterminator="\n")
-    for quantity in results.quantities:
+    table = to_csv(results.columns(options.beta, corrected=options.corrected))
+    if options.output:
+        options.output.write_text(table, encoding="utf-8")
+    else:
+        sys.stdout.write(table)
+    for quantity in results.study.quantities:
         judged = results.judged(options.beta, quantity, corrected=options.corrected)
-        print(f"{QUANTITY.options[quantity]}: {judged}", file=sys.stderr)
+        doubt = f" Too close to a bound to be sure: {judged.close_calls:,}." * bool(
+            judged.close_calls
+        )
+        print(f"{QUANTITY.options[quantity]}: {judged.tally()}{doubt}", file=sys.stderr)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,13 +10,18 @@ from gemviz.arrays import Floats, Ints
 from gemviz.bounds import risk_upper_bound
 from gemviz.bounds.arguments import probabilities
 from gemviz.bounds.inversion import holdout_bound
-from gemviz.data.sample import Sample
+from gemviz.data.sample import Sample, generate
 from gemviz.errors import InputError
 from gemviz.gem.balls import ABSTAIN
 from gemviz.gem.construction import NEVER, grow_balls
+from gemviz.kernels import Kernel
 from gemviz.kernels.catalogue import KernelLike, as_kernel
+from gemviz.settings import DataSettings, check_workload
 
 TEST_SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
+MOST_REPEATS = 30
+# The app repeats the comparison less often where that would take more balls or rows than these.
+_MOST_BALLS, _MOST_ROWS = 1500, 40_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,3 +101,20 @@ def try_splits(
             abstentions[row, column] = np.sum(said == ABSTAIN)
             errors[row, column] = np.sum((said != y[cut:]) & (said != ABSTAIN))
     return Splits(n, n_test, k, uncovered, errors, abstentions)
+
+
+@lru_cache(maxsize=32)
+def splits_for(data: DataSettings, kernel: Kernel, d: int) -> Splits:
+    """The app's comparison: the sample for the seed and the next seeds, or shuffles of a table."""
+    first = data.sample()
+    n = len(first.y)
+    check_workload(kernel, n)
+    k = grow_balls(first.X, first.y, first.initial, kernel, d).k
+    repeats = min(MOST_REPEATS, _MOST_BALLS // max(k, 1), _MOST_ROWS // max(n, 1))
+    further = (
+        generate(data.dataset, n, data.noise, seed)
+        if data.table is None
+        else data.table.sample(data.features, seed, data.standardise)
+        for seed in range(data.seed + 1, data.seed + repeats)
+    )
+    return try_splits([first, *further], kernel, d)

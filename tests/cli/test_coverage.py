@@ -6,7 +6,7 @@ import pytest
 
 from gemviz.cli import main
 from gemviz.experiments import coverage
-from gemviz.experiments.coverage import BestOf, Grouped, Shifted, Study, run_study
+from gemviz.experiments.coverage import BallList, BestOf, Grouped, Shifted, Study, run_study
 from gemviz.kernels import Lifted
 
 SMALL = ["coverage", "-n", "60", "--trials", "4", "--beta", "0.2"]
@@ -20,6 +20,7 @@ SMALL = ["coverage", "-n", "60", "--trials", "4", "--beta", "0.2"]
         (["--dataset", "xor", "--noise", "0.1"], {"dataset": "xor", "noise": 0.1}),
         (["-d", "3", "--seed", "8"], {"d": 3, "seed": 8}),
         (["--shift", "2"], {"flaw": Shifted(2.0)}),
+        (["--learner", "ball-list", "--kappa", "5"], {"ball_list": BallList(kappa=5.0)}),
         (["--groups", "3"], {"flaw": Grouped(3)}),
         (["--best-of", "4", "--corrected"], {"flaw": BestOf(4)}),
     ],
@@ -32,7 +33,7 @@ def test_the_csv_is_the_librarys_table(options, settings, capsys):
     pd.testing.assert_frame_equal(
         pd.read_csv(io.StringIO(printed.out)), results.table(0.2, corrected=corrected)
     )
-    assert f"Risk: {results.judged(0.2, corrected=corrected)}" in printed.err
+    assert f"Risk: {results.judged(0.2, corrected=corrected).tally()}" in printed.err
 
 
 def test_an_interruption_keeps_the_finished_trials(tmp_path, monkeypatch, capsys):
@@ -54,6 +55,9 @@ def test_an_interruption_keeps_the_finished_trials(tmp_path, monkeypatch, capsys
         (["--dataset", "iris"], "true risk is known"),
         (["--kernels", "linear,round"], "kernel must be"),
         (["--beta", "2"], "--beta must lie"),
+        (["--kappa", "5"], "only with --learner"),
+        (["--learner", "ball-list", "-d", "5"], "only to GEM"),
+        (["--learner", "ball-list", "-n", "1"], "at least 2 examples"),
         (["--jobs", "0"], "--jobs must be"),
         (["--corrected"], "only with --best-of"),
         (["--kernels", "custom", "--set", "formula=log(x1)"], "log"),

@@ -2,12 +2,12 @@
 
 from gemviz.experiments.coverage.engine import run_study, run_trials
 from gemviz.experiments.coverage.flaws import BestOf, Grouped, Shifted
-from gemviz.experiments.coverage.study import Study
-from gemviz.experiments.coverage.summary import Coverage, Results
+from gemviz.experiments.coverage.results import Results
+from gemviz.experiments.coverage.study import BallList, Study
 
 __all__ = [
+    "BallList",
     "BestOf",
-    "Coverage",
     "Grouped",
     "Results",
     "Shifted",

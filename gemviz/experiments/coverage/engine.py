@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from gemviz.experiments.coverage.results import Results
 from gemviz.experiments.coverage.study import Study
-from gemviz.experiments.coverage.summary import Results
 from gemviz.experiments.coverage.trial import Trial, run_trial
 
 
@@ -22,7 +22,7 @@ def run_study(study: Study, n_jobs: int | None = None) -> Results:
     can name a Dask cluster.
 
     >>> results = run_study(Study(n=100, trials=20))
-    >>> results.judged(beta=1e-4).misses
+    >>> results.judged(beta=1e-4).tally().misses
     0
     """
     return Results(study, tuple(run_trials(study, n_jobs)))

@@ -24,6 +24,10 @@ class Shifted:
     def __post_init__(self) -> None:
         require_number("distance", self.distance)
 
+    @property
+    def title(self) -> str:
+        return f"Shifted by {self.distance:g}"
+
     def population(self, dataset: str, noise: float) -> Population:
         return Population(_moved(dataset, self.distance), noise)
 
@@ -52,6 +56,10 @@ class Grouped:
     def __post_init__(self) -> None:
         whole_numbers("size", self.size, least=1)
 
+    @property
+    def title(self) -> str:
+        return f"Groups of {self.size:,}"
+
     def sample(self, dataset: str, n: int, noise: float, seed: int) -> Sample:
         generator, rng = GENERATORS[dataset], np.random.default_rng(seed)
         # The initial centre is a group of its own.
@@ -76,6 +84,10 @@ class BestOf:
 
     def __post_init__(self) -> None:
         whole_numbers("tries", self.tries, least=1)
+
+    @property
+    def title(self) -> str:
+        return f"Best of {self.tries:,}"
 
 
 Flaw = Shifted | Grouped | BestOf

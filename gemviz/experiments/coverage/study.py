@@ -10,10 +10,37 @@ from gemviz.data.generators import GENERATORS
 from gemviz.data.sample import Population, Sample, generate
 from gemviz.errors import InputError
 from gemviz.experiments.coverage.flaws import BestOf, Flaw, Grouped, Shifted
+from gemviz.fields import ChoiceField
 from gemviz.gem.construction import check_d
 from gemviz.kernels import Kernel
+from gemviz.kernels.base import require_number
 from gemviz.kernels.catalogue import KERNELS, KernelLike, as_kernel
+from gemviz.randomized.learner import KAPPA, TEMPERATURE
 from gemviz.settings import DATASET, NOISE, SEED, D, N
+
+QUANTITY = ChoiceField(
+    "quantity", "Certificate to test",
+    "Each is a separate statement, which may fail on its own share β of training sets.",
+    "risk",
+    {
+        "risk": "Risk",
+        "wrong_or_abstains": "Wrong or abstains",
+        "class_a": "Risk on class A",
+        "class_b": "Risk on class B",
+    },
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class BallList:
+    """The randomised ball list, certified by Shah's Theorem 5. Each trial makes its own draw."""
+
+    temperature: float = TEMPERATURE.default
+    kappa: float = KAPPA.default
+
+    def __post_init__(self) -> None:
+        require_number("temperature", self.temperature, 0, above=True)
+        require_number("kappa", self.kappa, 0, above=True)
 
 
 @dataclass(frozen=True)
@@ -28,6 +55,7 @@ class Study:
     trials : how many training sets each kernel gets.
     seed : the root from which each trial's seed is spawned.
     flaw : an assumption to break, or None.
+    ball_list : a BallList to test in place of GEM, or None. It has no use for d.
     """
 
     dataset: str = DATASET.default
@@ -38,6 +66,7 @@ class Study:
     trials: int = 200
     seed: int = SEED.default
     flaw: Flaw | None = None
+    ball_list: BallList | None = None
 
     def __post_init__(self) -> None:
         if self.dataset not in GENERATORS:
@@ -53,6 +82,12 @@ class Study:
         check_d(self.d)
         if not isinstance(self.flaw, Flaw | None):
             raise InputError(f"flaw must be Shifted, Grouped, BestOf or None, not {self.flaw!r}.")
+        if not isinstance(self.ball_list, BallList | None):
+            raise InputError(f"ball_list must be a BallList or None, not {self.ball_list!r}.")
+        if self.ball_list and self.n < 2:
+            raise InputError(
+                "A ball list needs at least 2 examples: one to name a label, and one to test it."
+            )
         if isinstance(self.kernels, str) or not isinstance(self.kernels, Sequence):
             raise InputError("kernels must be a list, such as ['linear'].")
         if not self.kernels:
@@ -66,6 +101,11 @@ class Study:
     @property
     def tries(self) -> int:
         return self.flaw.tries if isinstance(self.flaw, BestOf) else 1
+
+    @property
+    def quantities(self) -> list[str]:
+        """Those that the learner certifies."""
+        return [QUANTITY.default] if self.ball_list else list(QUANTITY.options)
 
     @property
     def kernel_names(self) -> list[str]:

@@ -4,63 +4,71 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gemviz.arrays import Ints
+from gemviz.bounds import hammer_binomial_bound
 from gemviz.certificate import Evidence
 from gemviz.data.generators import GENERATORS
 from gemviz.data.sample import GENERATED_CLASSES, Sample
 from gemviz.experiments.coverage.flaws import Grouped
-from gemviz.experiments.coverage.study import Study
+from gemviz.experiments.coverage.study import BallList, Study
 from gemviz.experiments.truth import Estimate, Truth
-from gemviz.fields import ChoiceField
-from gemviz.gem.construction import Construction, grow_balls
+from gemviz.gem.balls import Balls
+from gemviz.gem.construction import grow_balls
 from gemviz.kernels import Kernel
+from gemviz.randomized.certificate import BallListEvidence
+from gemviz.randomized.learner import fit_ball_list
 
-QUANTITY = ChoiceField(
-    "quantity", "Certificate to test",
-    "Each is a separate statement, which may fail on its own share β of training sets.",
-    "risk",
-    {
-        "risk": "Risk",
-        "wrong_or_abstains": "Wrong or abstains",
-        "class_a": "Risk on class A",
-        "class_b": "Risk on class B",
-    },
-)  # fmt: skip
+# A trial knows no β, so rival draws of a ball list are ranked by their bound at this one.
+_RANKING_BETA = 0.05
 
 
 @dataclass(frozen=True)
 class Trial:
-    """`truths` follow the order of QUANTITY's options.
+    """`truths` follow the order of the study's quantities.
 
     If `rebuildable`, the dataset's sample for `seed` gives this trial's classifier again.
     """
 
     number: int
     seed: int
-    evidence: Evidence
+    evidence: Evidence | BallListEvidence
     truths: tuple[Estimate, ...]
     rebuildable: bool
 
 
+@dataclass(frozen=True, eq=False)
+class Learned:
+    """A trial's classifier. Trials do not keep it, since it is quick to learn again."""
+
+    sample: Sample
+    balls: Balls
+    compression: Ints
+    evidence: Evidence | BallListEvidence
+    first_try: bool
+
+
 def run_trial(study: Study, number: int) -> Trial:
+    learned = learn(study, number)
+    truth = Truth.of(learned.balls, study.population)
+    truths = [truth.risk]
+    if study.ball_list is None:
+        truths += [truth.wrong_or_abstains, truth.risk_given(0), truth.risk_given(1)]
+    rebuildable = learned.first_try and not isinstance(study.flaw, Grouped)
+    return Trial(number, study.seed_of(number), learned.evidence, tuple(truths), rebuildable)
+
+
+def learn(study: Study, number: int) -> Learned:
     seed, kernel = study.seed_of(number), study.kernel_of(number)
     sample = study.sample(seed)
-    first = grow_balls(sample.X, sample.y, sample.initial, kernel, study.d)
-    run = _best_start(study, sample, kernel, first, seed) if study.tries > 1 else first
-    truth = Truth.of(run.balls, study.population)
-    return Trial(
-        number,
-        seed,
-        Evidence.of(run, len(GENERATED_CLASSES)),
-        (truth.risk, truth.wrong_or_abstains, truth.risk_given(0), truth.risk_given(1)),
-        rebuildable=run is first and not isinstance(study.flaw, Grouped),
-    )
+    retries = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(0,)))
+    if study.ball_list:
+        return _best_draw(study.ball_list, study.tries, sample, kernel, seed, retries)
+    return _best_start(study, sample, kernel, retries)
 
 
-def _best_start(
-    study: Study, sample: Sample, kernel: Kernel, best: Construction, seed: int
-) -> Construction:
-    """The run with the smallest k, among `best` and those from further initial centres."""
-    rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(0,)))
+def _best_start(study: Study, sample: Sample, kernel: Kernel, rng: np.random.Generator) -> Learned:
+    """GEM from the sample's initial centre, unless a further try gives a smaller k."""
+    best = first = grow_balls(sample.X, sample.y, sample.initial, kernel, study.d)
     starts, labels = GENERATORS[study.dataset].draw(study.tries - 1, study.noise, rng)
     for start, label in zip(starts, labels.tolist(), strict=True):
         if best.k == 0:
@@ -69,4 +77,38 @@ def _best_start(
         rival = grow_balls(sample.X, sample.y, (start, label), kernel, best.k)
         if rival.k < best.k:
             best = replace(rival, d=study.d)
-    return best
+    if best is not first:
+        sample = replace(
+            sample,
+            points=np.vstack([best.balls.centres[0], sample.X]),
+            labels=np.append(best.balls.labels[0], sample.y),
+        )
+    evidence = Evidence.of(best, len(GENERATED_CLASSES))
+    return Learned(sample, best.balls, best.blockers, evidence, best is first)
+
+
+def _best_draw(
+    learner: BallList, tries: int, sample: Sample, kernel: Kernel, seed: int,
+    rng: np.random.Generator,
+) -> Learned:  # fmt: skip
+    """The list that `seed` draws, unless a further draw has a lower bound on its risk."""
+    run = fit_ball_list(
+        sample.X, sample.y, kernel, temperature=learner.temperature, kappa=learner.kappa, seed=seed
+    )
+    posterior = run.posterior
+    draws = np.array([run.chosen, *(posterior.choose(rng) for _ in range(tries - 1))])
+    bounds = hammer_binomial_bound(
+        posterior.n - posterior.sizes[draws],
+        posterior.errors[draws],
+        (posterior.log_rescaled - posterior.log_priors)[draws],
+        learner.kappa,
+        _RANKING_BETA,
+    )
+    best = int(draws[bounds.argmin()])
+    return Learned(
+        sample,
+        run.candidates.balls(best),
+        run.candidates.lists.compression(best),
+        BallListEvidence.of(posterior.drawn(best), learner.kappa),
+        best == run.chosen,
+    )

@@ -14,7 +14,7 @@ SMALL = Study(n=80, trials=6, seed=3)
 def test_the_default_study_is_figure_4():
     """Over 1,000 samples k averages 38.5 (sd 4.9) and 12.6 (sd 4.4); the risk 7.6% and 2.4%."""
     coverage = run_study(Study()).judged(1e-4)
-    assert (len(coverage), coverage.misses) == (400, 0)
+    assert (len(coverage), coverage.tally().misses) == (400, 0)
     assert coverage.k.reshape(-1, 2).mean(axis=0) == pytest.approx([38.5, 12.6], abs=1.2)
     assert coverage.truth.reshape(-1, 2).mean(axis=0) == pytest.approx([0.076, 0.024], abs=0.004)
     # For each kernel, the true risk is known better than from 100,000 independent test points.

@@ -16,7 +16,7 @@ HONEST = Study(n=300, kernels=["linear"], trials=20, seed=4)
 
 @pytest.mark.parametrize("flaw", [Shifted(1.5), Grouped(10)])
 def test_a_gross_flaw_breaks_the_guarantee(flaw):
-    assert run_study(replace(HONEST, flaw=flaw)).judged(0.01).broken
+    assert run_study(replace(HONEST, flaw=flaw)).judged(0.01).tally().broken
 
 
 @pytest.mark.parametrize("flaw", [Shifted(0.0), BestOf(1)])
@@ -66,7 +66,7 @@ def test_picking_the_best_adds_misses_that_the_correction_removes():
     honest, naive = run_study(study).judged(0.5), picked.judged(0.5)
     corrected = picked.judged(0.5, corrected=True)
     assert naive.above.sum() > 2 * honest.above.sum()
-    assert corrected.misses < naive.misses / 4
+    assert corrected.tally().misses < naive.tally().misses / 4
     np.testing.assert_array_equal(corrected.upper, risk_interval(corrected.k, 60, 0.02)[1])
 
 

@@ -34,29 +34,29 @@ def narrowed(coverage, share):
 @pytest.mark.parametrize("quantity", QUANTITIES)
 def test_misses_occur_and_stay_within_beta(results, quantity):
     coverage = results.judged(BETA, quantity)
-    assert coverage.misses > 0
-    assert coverage.miss_interval[1] < BETA
+    assert coverage.tally().misses > 0
+    assert coverage.tally().interval[1] < BETA
 
 
 @pytest.mark.parametrize("quantity", QUANTITIES)
 def test_misses_stay_far_within_beta_unless_an_interval_is_narrowed(results, quantity):
     """The theorems leave slack: about β/10 of the trials miss. That makes a sharper check."""
     coverage = results.judged(BETA, quantity)
-    assert coverage.miss_rate < BETA / 6
-    assert narrowed(coverage, 0.7).miss_rate > BETA / 6
-    assert narrowed(coverage, 0.25).broken
+    assert coverage.tally().rate < BETA / 6
+    assert narrowed(coverage, 0.7).tally().rate > BETA / 6
+    assert narrowed(coverage, 0.25).tally().broken
 
 
 def test_counting_only_blockers_would_not_cover_abstentions():
     results = run_study(replace(STUDIES["abstaining"], trials=40))
     truth = results.judged(BETA, "wrong_or_abstains").truth
-    assert replace(results.judged(BETA), truth=truth).broken
+    assert replace(results.judged(BETA), truth=truth).tally().broken
 
 
 def test_a_larger_beta_narrows_the_curves_and_adds_misses(results):
     strict, loose = results.judged(1e-6), results.judged(0.9)
     assert (loose.curves[0].upper < strict.curves[0].upper).all()
-    assert strict.misses == 0
+    assert strict.tally().misses == 0
     assert loose.above.any()
     assert loose.below.any()
 
@@ -84,8 +84,8 @@ def test_the_miss_interval_is_clopper_pearson(results, misses, verdict):
     coverage = results.judged(0.1)
     truth = np.where(np.arange(600) < misses, 1.0, coverage.k / coverage.n)
     coverage = replace(coverage, truth=truth)
-    assert coverage.miss_interval == pytest.approx(tuple(binomtest(misses, 600).proportion_ci()))
-    assert verdict in str(coverage)
+    assert coverage.tally().interval == pytest.approx(tuple(binomtest(misses, 600).proportion_ci()))
+    assert verdict in str(coverage.tally())
 
 
 def test_close_calls_lie_within_two_standard_errors_of_a_bound(results):

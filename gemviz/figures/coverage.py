@@ -1,0 +1,174 @@
+"""Monte Carlo trials against their certificates. A mark's `customdata` is its trial's number."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from gemviz.arrays import Flags, Floats, Ints
+from gemviz.experiments.coverage.summary import Coverage
+from gemviz.experiments.coverage.tally import Tally
+from gemviz.figures import palette
+from gemviz.figures.style import axis, new_figure
+from gemviz.formatting import estimate, interval, percent, scientific
+from gemviz.kernels.catalogue import KERNEL_TITLES
+
+# More intervals side by side would merge into a block.
+STACKED = 100
+
+_TRUE_VALUES = {
+    "risk": "True risk",
+    "wrong_or_abstains": "True chance of being wrong or abstaining",
+    "class_a": "True risk on class A",
+    "class_b": "True risk on class B",
+}
+_SIZES = {
+    "risk": "Examples needed, k",
+    "wrong_or_abstains": "Examples needed or left uncovered, k",
+    "class_a": "Class A examples needed, k",
+    "class_b": "Class B examples needed, k",
+}
+
+
+def kernel_titles(coverage: Coverage) -> list[str]:
+    return [KERNEL_TITLES.get(name, name) for name in coverage.study.kernel_names]
+
+
+def describe_trial(coverage: Coverage, row: int) -> list[str]:
+    """The lines of a mark's tooltip."""
+    truth = estimate(coverage.truth[row], coverage.standard_error[row])
+    return [
+        f"Trial {row + 1:,}: k = {coverage.k[row]:,} of {coverage.n[row]:,}",
+        f"Certified: {interval(coverage.lower_of(row), coverage.upper[row])}",
+        f"True: {truth}",
+    ]
+
+
+def _marks(coverage: Coverage, x: Floats | Ints, shown: Flags, size: float) -> list[go.Scatter]:
+    """The true values by kernel, and a ring around each miss."""
+
+    def trace(rows: Flags, name: str, **marker: Any) -> go.Scatter:
+        numbers = np.flatnonzero(rows & shown).tolist()
+        return go.Scatter(
+            x=x[numbers].tolist(), y=coverage.truth[numbers].tolist(), customdata=numbers,
+            text=["<br>".join(describe_trial(coverage, row)) for row in numbers],
+            hoverinfo="text", mode="markers", name=name, marker=marker, cliponaxis=False,
+        )  # fmt: skip
+
+    traces = [
+        trace(
+            coverage.kernels == place, title,
+            color=palette.colour(place), symbol=palette.marker(place), size=size, opacity=0.8,
+        )
+        for place, title in enumerate(kernel_titles(coverage))
+    ]  # fmt: skip
+    ring = {"color": palette.MISS, "symbol": "circle-open", "line": {"width": 2}}
+    return [*traces, trace(coverage.missed, "Miss", size=size + 6, **ring)]
+
+
+def _band(x: list[float], lower: list[float], upper: list[float], name: str) -> dict[str, Any]:
+    return {
+        "type": "scatter", "x": x + x[::-1], "y": upper + lower[::-1], "name": name,
+        "mode": "none", "fill": "toself", "fillcolor": palette.BOUND_FILL, "hoverinfo": "skip",
+    }  # fmt: skip
+
+
+def _edge(x: list[float], y: list[float], dash: str = "solid") -> dict[str, Any]:
+    return {
+        "type": "scatter", "x": x, "y": y, "mode": "lines", "showlegend": False,
+        "hoverinfo": "skip", "line": {"color": palette.BOUND, "width": 2, "dash": dash},
+    }  # fmt: skip
+
+
+def _true_axis(coverage: Coverage, *tops: float) -> dict[str, Any]:
+    top = max(coverage.truth.max(), coverage.upper.max(), *tops)
+    return axis(_TRUE_VALUES[coverage.quantity], share=True, range=[0, min(1.08 * top, 1.02)])
+
+
+def risk_figure(coverage: Coverage) -> go.Figure:
+    """Figure 4 of Garatti and Campi: the true value against k, between the two bounds.
+
+    A ball list's bound is no function of k, so its trials are drawn against the bound itself.
+    """
+    everything = np.full(len(coverage), True)
+    name = f"Certified at β = {scientific(coverage.level)}"
+    if not coverage.curves:
+        y = _true_axis(coverage)
+        ends = y["range"]
+        figure = new_figure(axis("Certified upper bound", share=True, range=ends), y)
+        figure.add_traces([_band(ends, [0, 0], ends, name), _edge(ends, ends)])
+        return figure.add_traces(_marks(coverage, coverage.upper, everything, 7))
+
+    last = max(int(curves.k[-1]) for curves in coverage.curves)
+    figure = new_figure(
+        axis(_SIZES[coverage.quantity], range=[0, max(last, 1)], **_whole_ticks(last)),
+        _true_axis(coverage, float(coverage.curves[-1].upper[-1])),
+    )
+    varied = len(coverage.curves) > 1
+    for curves, dash in zip(coverage.curves[::-1], ("solid", "dot"), strict=False):
+        k, lower, upper = curves.k.tolist(), curves.lower.tolist(), curves.upper.tolist()
+        band = _band(k, lower, upper, f"Certified if N = {curves.n:,}" if varied else name)
+        if dash == "dot":
+            band |= {"mode": "lines", "fill": "none", "line": _edge(k, k, dash)["line"]}
+            figure.add_trace(band | {"x": [*k, None, *k], "y": [*lower, None, *upper]})
+        else:
+            figure.add_traces([band, _edge(k, lower), _edge(k, upper)])
+    return figure.add_traces(_marks(coverage, coverage.k, everything, 7))
+
+
+def _whole_ticks(last: int) -> dict[str, Any]:
+    return {"dtick": 1} if last < 8 else {}
+
+
+def stacked_figure(coverage: Coverage, first: int = 1) -> go.Figure:
+    """Each training set's own interval and true value, for STACKED trials from number `first`."""
+    numbers = np.arange(len(coverage)) + 1
+    last = min(coverage.study.total, first + STACKED - 1)
+    shown = (numbers >= first) & (numbers <= last)
+    figure = new_figure(
+        axis("Trial: a new training set each", range=[first - 1, last + 1], showgrid=False)
+        | _whole_ticks(last - first),
+        _true_axis(coverage),
+    )
+    for rows, name, colour in (
+        (~coverage.missed, "Interval that holds", palette.translucent(palette.BOUND, 0.45)),
+        (coverage.missed, "Interval that misses", palette.MISS),
+    ):
+        bars = np.flatnonzero(rows & shown).tolist()
+        lower, upper = coverage.lower.tolist(), coverage.upper.tolist()
+        figure.add_scatter(
+            x=[end for row in bars for end in (row + 1, row + 1, None)],
+            y=[end for row in bars for end in (lower[row], upper[row], None)],
+            mode="lines", name=name, line={"color": colour, "width": 3}, hoverinfo="skip",
+        )  # fmt: skip
+    *marks, rings = _marks(coverage, numbers, shown, 7)
+    return figure.add_traces([*marks, rings.update(showlegend=False)])
+
+
+def misses_figure(tallies: Mapping[str, Sequence[Tally]]) -> go.Figure:
+    """The share of trials that miss, against the β that is allowed, with 95% intervals."""
+    highest = max(tally.interval[1] for counts in tallies.values() for tally in counts)
+    figure = new_figure(
+        axis("Allowed chance of failure, β", range=[0, 1]),
+        axis("Trials that miss", share=True, range=[0, min(max(1.5 * highest, 0.2), 1.02)]),
+    )
+    figure.add_traces([_band([0, 1], [0, 0], [0, 1], "Allowed"), _edge([0, 1], [0, 1])])
+    for place, (title, counts) in enumerate(tallies.items()):
+        figure.add_scatter(
+            x=[tally.beta for tally in counts],
+            y=[tally.rate for tally in counts],
+            error_y={
+                "array": [tally.interval[1] - tally.rate for tally in counts],
+                "arrayminus": [tally.rate - tally.interval[0] for tally in counts],
+                "thickness": 1.2,
+            },
+            text=[
+                f"{title}, β = {scientific(tally.beta)}<br>{tally.misses:,} of {tally.trials:,} "
+                f"miss: {percent(tally.rate)}<br>95% interval: {interval(*tally.interval)}"
+                for tally in counts
+            ],
+            hoverinfo="text", mode="lines+markers", name=title, cliponaxis=False,
+            marker={"color": palette.colour(place), "symbol": palette.marker(place), "size": 8},
+        )  # fmt: skip
+    return figure
