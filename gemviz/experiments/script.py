@@ -3,9 +3,10 @@
 Every value goes in through `repr`, so text from a link or a table cannot become code.
 """
 
-import re
+from textwrap import indent
 
 from gemviz.data.sample import Sample
+from gemviz.experiments.comparison import Comparison
 from gemviz.kernels import Kernel
 from gemviz.settings import TABLE, Settings
 
@@ -22,8 +23,8 @@ def points_table(sample: Sample) -> dict[str, list[float] | list[str] | list[int
     return {
         "x1": x1,
         "x2": x2,
-        "class": [sample.classes[label] for label in sample.labels],
         "class number": sample.labels.tolist(),
+        "class": [sample.classes[label] for label in sample.labels],
     }
 
 
@@ -35,9 +36,10 @@ def _kinds(kernel: Kernel) -> set[str]:
 def _loading(settings: Settings, sample: Sample) -> tuple[str, str]:
     """An import, and the lines that set X, y and initial."""
     if needs_points_file(settings, sample):
-        return "import pandas as pd\n", (
-            f'table = pd.read_csv("{POINTS_FILE}.csv", float_precision="round_trip")\n'
-            'points, labels = table[["x1", "x2"]].to_numpy(), table["class number"].to_numpy()\n'
+        return "import numpy as np\n", (
+            f'table = np.loadtxt("{POINTS_FILE}.csv", delimiter=",", quotechar=\'"\', skiprows=1,\n'
+            '                   usecols=(0, 1, 2), ndmin=2, encoding="utf-8")\n'
+            "points, labels = table[:, :2], table[:, 2].astype(int)\n"
             "X, y, initial = points[1:], labels[1:], (points[0], labels[0])"
         )
     data = settings.data
@@ -50,23 +52,25 @@ def _loading(settings: Settings, sample: Sample) -> tuple[str, str]:
     )
 
 
-def script_for(settings: Settings, sample: Sample, kernels: list[Kernel] | None = None) -> str:
-    """With several `kernels`, each is certified at β/M so that the best may be chosen."""
+def script_for(settings: Settings, sample: Sample, comparison: Comparison | None = None) -> str:
+    """The script for the kernel of `settings` or, if given, for all those of `comparison`."""
     source, loading = _loading(settings, sample)
-    kinds = ", ".join(sorted(set().union(*map(_kinds, kernels or [settings.kernel]))))
+    kernels = [settings.kernel]
+    if comparison:
+        kernels = [outcome.run.balls.kernel for outcome in comparison.outcomes.values()]
+    kinds = ", ".join(sorted(set().union(*map(_kinds, kernels))))
     caution = "# Edited by hand: the interval is illustrative, not a guarantee.\n" * sample.edited
-    kernel, beta = repr(settings.kernel), repr(settings.beta)
-    if kernels:
-        kernel, beta = "kernel", f"{beta} / len(kernels)"
+    kernel = "kernel" if comparison else repr(settings.kernel)
     fit = (
         f"gem = GEMClassifier(kernel={kernel}, d={settings.d!r}).fit(X, y, initial=initial)\n"
-        f"certificate = gem.certificate(beta={beta})\n"
+        f"certificate = gem.certificate(beta={settings.beta!r})\n"
         'print("k =", certificate.k, "N =", certificate.n)\n'
         "print(certificate)\n"
     )
-    if kernels:
-        indented = re.sub(r"(?m)^(?=.)", "    ", "print(kernel)\n" + fit)
-        fit = f"kernels = {kernels!r}\nfor kernel in kernels:\n{indented}"
+    if comparison:
+        adjusted = f"gem.certificate(beta={settings.beta!r} / {comparison.tries})"
+        body = f'print(kernel)\n{fit}print("If picked as the best:", {adjusted})\n'
+        fit = f"for kernel in {kernels!r}:\n{indent(body, ' ' * 4)}"
     return (
         f"from gemviz import GEMClassifier\n{source}from gemviz.kernels import {kinds}\n\n"
         f"{caution}{loading}\n\n{fit}"

@@ -10,8 +10,8 @@ from gemviz.figures import palette
 from gemviz.figures.regions import MOST_POINTS, class_name
 from gemviz.figures.style import literal, new_figure
 
-# Plotly has fewer markers in three dimensions, and draws its cross twice as large as the rest.
-_MARKERS = (("circle", 3), ("x", 1.6), ("square", 3), ("diamond", 3), ("cross", 5))
+# In three dimensions Plotly has few markers, and its crosses are too thin to see.
+_MARKERS = ("circle", "diamond", "square", "circle-open", "diamond-open", "square-open")
 
 
 def _sheet(grid: Floats, colour: str, opacity: float, name: str) -> go.Surface:
@@ -25,27 +25,26 @@ def _sheet(grid: Floats, colour: str, opacity: float, name: str) -> go.Surface:
 
 def feature_space_figure(space: FeatureSpace, sample: Sample, ball_label: int) -> go.Figure:
     figure = new_figure({}, {}, uirevision=str(space.names), margin=dict.fromkeys("lrtb", 0))
+    figure.update_layout(legend_itemsizing="constant")
     figure.add_trace(_sheet(space.surface, palette.ABSTENTION, 0.16, "The plane, lifted"))
     shown = slice(MOST_POINTS + 1)
     for label, name in enumerate(sample.classes):
         x, y, z = space.points[:, shown][:, sample.labels[shown] == label]
-        symbol, size = _MARKERS[label % len(_MARKERS)]
+        symbol = _MARKERS[label % len(_MARKERS)]
         figure.add_scatter3d(
             x=x, y=y, z=z, mode="markers", name=literal(class_name(name)), hoverinfo="x+y+z",
-            marker={"color": palette.colour(label), "symbol": symbol, "size": size},
+            marker={"color": palette.colour(label), "symbol": symbol, "size": 3},
         )  # fmt: skip
-    ends = [space.centre] if space.blocker is None else [space.centre, space.blocker]
-    x, y, z = np.transpose(ends)
-    figure.add_scatter3d(
-        x=x, y=y, z=z, mode="lines+markers+text", text=["centre", "blocker"][: len(ends)],
-        marker={"color": palette.INK, "size": 5}, line={"color": palette.INK, "width": 4},
-        showlegend=False, hoverinfo="skip",
-    )  # fmt: skip
+    for name, end, symbol in (("Centre", space.centre, "circle"), ("Blocker", space.blocker, "x")):
+        if end is not None:
+            x, y, z = end[:, None]
+            marker = {"color": palette.INK, "symbol": symbol, "size": 7 if name == "Centre" else 4}
+            figure.add_scatter3d(x=x, y=y, z=z, mode="markers", name=name, marker=marker)
     if space.sphere is not None:
-        figure.add_trace(_sheet(space.sphere, palette.colour(ball_label), 0.4, "The ball"))
+        figure.add_trace(_sheet(space.sphere, palette.colour(ball_label), 0.22, "The ball"))
     axes = {
         f"{axis}axis": {"title": {"text": literal(name)}, "gridcolor": "#99999f", "zeroline": False}
         for axis, name in zip("xyz", space.names, strict=True)
     }
-    camera = {"eye": {"x": 1.45, "y": -1.45, "z": 0.35}, "center": {"z": -0.12}}
+    camera = {"eye": {"x": 1.25, "y": -1.25, "z": 0.3}, "center": {"z": -0.15}}
     return figure.update_layout(scene=axes | {"aspectmode": "cube", "camera": camera})

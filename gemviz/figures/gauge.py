@@ -38,4 +38,5 @@ def gauge(
             f'<span class="gv-mark-label" style="left:{at};translate:-{at}">{label}</span>'
         )
         description += f"; {label}"
-    return f'<div class="gv-gauge" role="img" aria-label="{escape(description)}">{"".join(parts)}</div>'
+    drawing = "".join(parts)
+    return f'<div class="gv-gauge" role="img" aria-label="{escape(description)}">{drawing}</div>'

@@ -12,7 +12,11 @@ ABSTENTION = "#85858f"
 MISS = "#e0306a"
 
 _COLOURS = ("#2b83d6", "#e07b00", "#00996e", "#c768a0", "#a39200", "#3fb0c9", "#b5542a", "#7d7d99")
-_MARKERS = ("circle", "x", "square", "diamond", "triangle-up", "cross", "triangle-down")
+# Plotly's name for each marker, and the character that looks like it.
+_MARKERS = (
+    ("circle", "●"), ("x", "✕"), ("square", "■"), ("diamond", "◆"), ("triangle-up", "▲"),
+    ("cross", "✚"), ("triangle-down", "▼"),
+)  # fmt: skip
 
 
 def colour(index: int) -> str:
@@ -21,7 +25,11 @@ def colour(index: int) -> str:
 
 
 def marker(index: int) -> str:
-    return _MARKERS[index % len(_MARKERS)]
+    return _MARKERS[index % len(_MARKERS)][0]
+
+
+def glyph(index: int) -> str:
+    return _MARKERS[index % len(_MARKERS)][1]
 
 
 def translucent(hex_colour: str, opacity: float) -> str:

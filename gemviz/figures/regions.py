@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from dataclasses import astuple, dataclass
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -113,6 +114,22 @@ def points_figure(sample: Sample, compression: Ints, look: Look, abstains: bool)
     return {"data": traces, "layout": _layout(sample, look)}
 
 
+def legend_html(sample: Sample, look: Look, abstains: bool) -> str:
+    """One line of legend, for several pictures that have none of their own."""
+    keys = [
+        (palette.glyph(label), "inherit" if look.grey else palette.colour(label), class_name(name))
+        for label, name in enumerate(sample.classes)
+    ]
+    keys.append(("○", "inherit", "Compression set"))
+    keys += [("★", "inherit", "Initial centre")] * look.initial_centre
+    keys += [("▨", palette.ABSTENTION, "Abstains")] * abstains
+    entries = "".join(
+        f'<span><b aria-hidden="true" style="color:{colour}">{glyph}</b> {escape(name)}</span>'
+        for glyph, colour, name in keys
+    )
+    return f'<div class="gv-legend">{entries}</div>'
+
+
 def _layout(sample: Sample, look: Look) -> dict[str, Any]:
     left, right, bottom, top = astuple(sample.window)
     frame: dict[str, Any] = {
@@ -122,7 +139,10 @@ def _layout(sample: Sample, look: Look) -> dict[str, Any]:
         "ticklen": 3,
         "automargin": False,
     }
-    across, up = (axis(literal(name), constrain="domain", **frame) for name in sample.features)
+    across, up = (
+        axis(constrain="domain", **frame) | {"title": {"text": literal(name), "standoff": 3}}
+        for name in sample.features
+    )
     return {
         "xaxis": across | {"range": [left, right]},
         "yaxis": up

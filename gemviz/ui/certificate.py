@@ -111,7 +111,8 @@ def show_equation(certificate: Certificate) -> None:
     left = rf"\binom{{{n}}}{{{k}}}\,t^{{{n - k}}}"
 
     def series(divisor: str, start: int, end: int) -> str:
-        return rf"\frac{{{beta}}}{{{divisor}{n}}}\sum_{{i={start}}}^{{{end}}}\binom{{i}}{{{k}}}t^{{i-{k}}}"
+        factor = rf"\frac{{{beta}}}{{{divisor}{n}}}"
+        return rf"{factor}\sum_{{i={start}}}^{{{end}}}\binom{{i}}{{{k}}}t^{{i-{k}}}"
 
     upper = f"the upper bound is 1 − t = **{percent(certificate.upper)}**"
     if k == n:
@@ -124,6 +125,6 @@ def show_equation(certificate: Certificate) -> None:
     st.latex(f"{left} = {' + '.join(terms)}")
     lower = f"1 − t = **{percent(certificate.lower)}**" if certificate.lower else "**0**, as t ≥ 1"
     st.markdown(
-        f"This is equation ({2 if k < n else 3}) of Garatti and Campi. At its largest root the lower "
-        f"bound is {lower}; at its other end, {upper}."
+        f"This is equation ({2 if k < n else 3}) of Garatti and Campi. At its largest root the "
+        f"lower bound is {lower}; at its other end, {upper}."
     )

@@ -18,9 +18,9 @@ from gemviz.ui.canvas import Scene, Tool, show_regions
 from gemviz.ui.certificate import EDITED, show_equation, show_statements
 from gemviz.ui.charts import show_chart
 from gemviz.ui.controls import control
-from gemviz.ui.take_away import show_code
+from gemviz.ui.take_away import offer_code
 
-PICTURE_HEIGHT = "max(20rem, 100vh - 14.6rem)"
+PICTURE_HEIGHT = "max(20rem, 100vh - 14.4rem)"
 
 VIEW = ChoiceField(
     "view", "View", "The plane of the inputs, or the space in which the balls are round.",
@@ -100,40 +100,38 @@ def show_notes(settings: Settings, outcome: Outcome) -> None:
         notes.append(f"**No lower bound.** {withheld}")
     elif data.table is not None:
         notes.append("The lower bound assumes continuous measurements.")
-    if data.table is not None:
-        notes.append("Real data have no known true risk. The rows are assumed to be independent.")
-    if data.dataset in BUNDLED:
-        notes.append(f"Data: {BUNDLED[data.dataset].credit}")
-    if data.dataset == TABLE:
-        notes.append("A link cannot carry your table.")
-    if outcome.run.n > MOST_POINTS:
-        notes.append(f"About {MOST_POINTS:,} of the {outcome.run.n:,} examples are drawn.")
     if sample.edited:
         notes.append("A link does not carry hand edits.")
+    elif data.table is not None:
+        notes.append(
+            "The bound assumes independent rows, and settings and a seed that were not picked by "
+            "eye. To tune first, set rows aside on the Your data page."
+        )
     elif data == DataSettings() and kernel in (Linear(), Lifted()):
         notes.append("This seed was picked to match the paper: k = 35 linear, k = 11 lifted.")
     else:
         notes.append("Tuned these settings by eye? Then trust only a new sample's interval.")
-    st.caption(" ".join(notes))
+    if outcome.run.n > MOST_POINTS:
+        notes.append(f"About {MOST_POINTS:,} of the {outcome.run.n:,} examples are drawn.")
+    if data.dataset in BUNDLED:
+        notes.append(f"{BUNDLED[data.dataset].summary} Data: {BUNDLED[data.dataset].credit}")
+    if data.dataset == TABLE:
+        notes.append("A link cannot carry your table.")
+    st.caption("\n\n".join(notes))
 
 
 def show_details(settings: Settings, outcome: Outcome) -> None:
-    """Three panels, each worked out only while it is open."""
-    if not lecture.shown("details", "More bounds, equation and code"):
-        return
+    """Panels that are worked out only while they are open."""
     with st.container(horizontal=True, gap="xsmall"):
-        more, equation, code = (
-            st.popover(label, key=f"details-{number}", on_change=state.touch)
-            for number, label in enumerate(("More bounds", "Equation", "Get the code"))
-        )
-    if more.open:
-        with more:
-            if outcome.sample.edited:
-                st.warning(EDITED)
-            show_statements(outcome.certificate, outcome.truth, "certificates")
-    if equation.open:
-        with equation:
-            show_equation(outcome.certificate)
-    if code.open:
-        with code:
-            show_code(settings, outcome.sample)
+        if lecture.shown("details", "More bounds and Equation"):
+            more = st.popover("More bounds", key="bounds-panel", on_change=state.touch)
+            if more.open:
+                with more:
+                    if outcome.sample.edited:
+                        st.warning(EDITED)
+                    show_statements(outcome.certificate, outcome.truth, "certificates")
+            equation = st.popover("Equation", key="equation-panel", on_change=state.touch)
+            if equation.open:
+                with equation:
+                    show_equation(outcome.certificate)
+        offer_code(settings, outcome.sample)

@@ -8,7 +8,10 @@ from gemviz.errors import InputError
 from gemviz.fields import FlagField, TextField
 from gemviz.ui import state
 
-_STYLE = "<style>html { font-size: clamp(18px, 1.36vw, 27px) !important; }</style>"
+_STYLE = """<style>
+html { font-size: clamp(18px, 1.36vw, 27px) !important; }
+[data-testid="stSidebar"][aria-expanded="true"] { min-width: 16.5rem; }
+</style>"""
 
 
 def _check_names(text: str) -> None:
@@ -19,7 +22,7 @@ def _check_names(text: str) -> None:
 LECTURE = FlagField("lecture", "Lecture mode", "Large type, and only the chosen controls.", False)
 CONTROLS = TextField(
     "controls", "Controls to show", "The others keep their values but stay out of sight.",
-    "dataset,kernel,d,beta,resample,replay", _check_names,
+    "dataset,kernel,kernels,d,beta,resample,replay", _check_names,
 )  # fmt: skip
 
 

@@ -8,7 +8,8 @@ import streamlit as st
 
 from gemviz.data.generators import GENERATORS
 from gemviz.data.measured import BUNDLED, MOST_ROWS
-from gemviz.kernels.catalogue import KERNELS, kernel_fields
+from gemviz.fields import ChoicesField
+from gemviz.kernels.catalogue import KERNEL_TITLES, KERNELS, kernel_fields
 from gemviz.settings import (
     BETA,
     BLANK,
@@ -27,6 +28,10 @@ from gemviz.ui import editing, lecture, state
 from gemviz.ui.controls import clear_refusals, control
 
 EVERYTHING = ("data", "kernel", "d", "beta")
+COMPARED = ChoicesField(
+    "kernels", "Kernels", "Two to six kernels. List them before looking at the results.",
+    ("linear", "lifted"), KERNEL_TITLES, 2, 6,
+)  # fmt: skip
 
 
 def draw(data: DataSettings, parts: Collection[str], datasets: Collection[str]) -> None:
@@ -40,12 +45,14 @@ def draw(data: DataSettings, parts: Collection[str], datasets: Collection[str]) 
             )
         )
         kernel_controls([name])
+    if "kernels" in parts:
+        kernel_controls(control(COMPARED))
     if "d" in parts:
         control(D)
     if "beta" in parts:
         control(BETA)
     if "data" in parts:
-        _sampling(data)
+        _sampling(data, noise="own-noise" not in parts)
 
 
 def kernel_controls(names: Iterable[str]) -> None:
@@ -71,17 +78,18 @@ def _dataset(data: DataSettings, datasets: Collection[str]) -> None:
         control(STANDARDISE)
 
 
-def _sampling(data: DataSettings) -> None:
+def _sampling(data: DataSettings, *, noise: bool) -> None:
     if data.generated:
         control(N)
-        control(NOISE)
+        if noise:
+            control(NOISE)
     if data.dataset != BLANK:
         control(SEED)
     if lecture.shown("resample", "New sample and Reset"):
         with st.container(horizontal=True):
             st.button(
                 "New sample", on_click=new_sample, width="stretch", disabled=data.dataset == BLANK,
-                help="Draws fresh examples." if data.table is None else "Picks another initial centre.",
+                help="Draws fresh examples." if data.table is None else "Picks a new initial centre.",
             )  # fmt: skip
             st.button(
                 "Reset", on_click=_reset, width="stretch",
@@ -89,8 +97,12 @@ def _sampling(data: DataSettings) -> None:
             )  # fmt: skip
 
 
+def fresh_seed() -> int:
+    return secrets.randbelow(1_000_000)
+
+
 def new_sample() -> None:
-    state.write(SEED, secrets.randbelow(1_000_000))
+    state.write(SEED, fresh_seed())
 
 
 def _reset() -> None:

@@ -8,6 +8,8 @@ import { Pointer } from "./pointer.js";
 import { Replay } from "./replay.js";
 
 const NARROW_PX = 500;
+const ROOMY_PX = 500;
+const LEGEND_PX = 152;
 const ZOOM_PAUSE_MS = 150;
 
 class Canvas {
@@ -66,10 +68,12 @@ class Canvas {
       const below = look.legend && !beside;
       Object.assign(layout.xaxis, { range: [left, right] });
       Object.assign(layout.yaxis, { range: [bottom, top] });
-      Object.assign(layout.legend, beside ? { x: 1, y: 1 } : { orientation: "h", x: 0, yref: "container", y: 0, yanchor: "bottom" });
+      Object.assign(layout.legend, beside ? { x: 1.01, y: 1 } : { orientation: "h", x: 0, yref: "container", y: 0, yanchor: "bottom" });
       if (beside) layout.xaxis.constraintoward = "right";
-      layout.margin = { l: (layout.yaxis.scaleanchor ? 42 : 56) * scale, r: (beside ? 152 : 6) * scale, t: 4, b: (below ? 110 : 42) * scale };
+      layout.margin = { l: (layout.yaxis.scaleanchor ? 42 : 56) * scale, r: (beside ? LEGEND_PX : 6) * scale, t: 4, b: (below ? 112 : 47) * scale };
       layout.dragmode = tool ? false : this.zoom ? "pan" : "zoom";
+      const crowding = Math.min(1, Math.sqrt(Math.min(layout.width, layout.height) / (ROOMY_PX * scale)));
+      for (const { meta, marker } of data) if (meta !== "key") marker.size *= crowding;
       this.replay.dress(data, this.theme);
       const first = !this.plot.layout;
       await Plotly.react(this.plot, data, layout, { ...CONFIG, doubleClick: false, showAxisDragHandles: false });
@@ -146,6 +150,7 @@ class Canvas {
     Object.assign(underlay, { width: area.width * density, height: area.height * density });
     const context = underlay.getContext("2d");
     context.scale(density, density);
+    context.imageSmoothingQuality = "medium";
     const colours = paints(data.fills, data.wrongColour, theme, data.look.grey);
     const stroke = (path, window, width, dashes) => {
       const [left, bottom] = this.toScreen([window[0], window[2]]);
@@ -191,8 +196,12 @@ class Canvas {
     };
     const room = 30 * this.theme.scale;
     const title = { text: this.data.title.replaceAll("&", "&amp;").replaceAll("<", "&lt;"), font: { size: Math.min(layout.font.size, layout.width / 38) } };
-    const margin = { ...layout.margin, t: room };
-    return { data, name: this.data.name, layout: { ...layout, title, margin, height: layout.height + room, images: [regions] } };
+    // A saved picture stands alone, so it gets a legend even if the page shares one.
+    const added = layout.showlegend ? 0 : LEGEND_PX * this.theme.scale;
+    const margin = { ...layout.margin, t: room, r: layout.margin.r + added };
+    const legend = added ? { x: 1, y: 1 } : layout.legend;
+    const size = { width: layout.width + added, height: layout.height + room };
+    return { data, name: this.data.name, layout: { ...layout, ...size, title, margin, legend, showlegend: true, images: [regions] } };
   }
 }
 

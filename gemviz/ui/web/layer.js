@@ -2,7 +2,7 @@
 // Hover and replay read the same image, so they need no server and work for any kernel.
 
 const OUTLINE_STEPS = 30000;
-const OUTLINE_STRENGTH = 0.62;
+const OUTLINE_STRENGTH = 0.8;
 const HATCH_SPACING = 14;
 
 function unpack(text, Type) {
@@ -43,14 +43,14 @@ function mix(...colours) {
 }
 
 export function paints(fills, wrongColour, theme, grey) {
-  const paper = [theme.paper];
+  const paper = [grey ? "white" : theme.paper];
   const ink = grey ? "black" : theme.ink;
   return {
     classes: fills.map((fill) => mix(paper, [fill])),
     current: fills.map((fill) => mix(paper, [fill], [fill])),
     wrong: mix(paper, [wrongColour, 0.8]),
     blank: mix(paper),
-    hatch: mix(paper, [theme.ink, 0.3]),
+    hatch: mix(paper, [ink, 0.3]),
     outline: mix([ink]),
   };
 }

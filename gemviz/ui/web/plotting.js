@@ -46,6 +46,7 @@ export function themed(figure, theme, node) {
     if (typeof line?.width === "number") line.width *= theme.scale;
   }
   const font = { color: theme.ink, family: theme.family, size: 13 * theme.scale };
+  for (const { title } of Object.values(layout).filter((part) => part?.title)) title.font = font;
   Object.assign(layout, {
     font,
     hoverlabel: { font, bgcolor: theme.paper, bordercolor: theme.ink },

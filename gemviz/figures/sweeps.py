@@ -1,0 +1,80 @@
+"""Charts of the sweeps. Each has two panels over one horizontal axis."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from gemviz.arrays import Floats
+from gemviz.experiments.sweeps import SweepOverD, SweepOverKernels
+from gemviz.figures import palette
+from gemviz.figures.style import axis, new_figure
+
+
+def _two_panels(x: dict[str, Any], top: dict[str, Any], bottom: dict[str, Any]) -> go.Figure:
+    shared = {"rangemode": "tozero"}
+    return new_figure(
+        x | {"anchor": "y2"},
+        shared | top | {"domain": [0.46, 1]},
+        yaxis2=shared | bottom | {"domain": [0, 0.39]},
+    )
+
+
+def d_sweep_figure(sweep: SweepOverD, chosen: int) -> go.Figure:
+    """`chosen` is the d to mark."""
+    figure = _two_panels(
+        axis("Most centres d"), axis("Risk", share=True), axis("Abstains", share=True)
+    )
+    mode = "lines+markers" if len(sweep.d) < 15 else "lines"
+    d = sweep.d.tolist()
+
+    def curve(values: Floats, name: str, colour: str, **more: Any) -> None:
+        line = {"color": colour, "width": 2}
+        figure.add_scatter(x=d, y=values.tolist(), name=name, mode=mode, line=line, **more)
+
+    curve(np.nan_to_num(sweep.lower), "Lower bound", palette.BOUND, showlegend=False)
+    curve(sweep.upper, "Certified", palette.BOUND, fill="tonexty", fillcolor=palette.BOUND_FILL)
+    name = "Abstains (training)"
+    if sweep.true_risk is not None:
+        curve(sweep.true_risk, "True risk", palette.TRUE_RISK)
+        name = "Abstains"
+    hatched = {"shape": "/", "fgcolor": palette.ABSTENTION, "solidity": 0.15}
+    curve(
+        sweep.abstention, name, palette.ABSTENTION, yaxis="y2", fill="tozeroy",
+        fillpattern=hatched, fillcolor="rgba(0,0,0,0)",
+    )  # fmt: skip
+    at = min(chosen, d[-1])
+    figure.add_shape(
+        type="line", x0=at, x1=at, y0=0, y1=1, yref="paper", showlegend=True,
+        name=f"d = {chosen:,}" + f" (the same as {at:,})" * (at < chosen),
+        line={"color": palette.INK, "dash": "dot", "width": 1.5},
+    )  # fmt: skip
+    return figure.update_layout(
+        hovermode="x unified", hoversubplots="axis", legend_traceorder="normal"
+    )
+
+
+def setting_sweep_figure(
+    sweep: SweepOverKernels, upper: Floats, label: str, values: Sequence[str], unit: str
+) -> go.Figure:
+    """`values` name the sweep's columns, and `unit` its rows: "sample" or "initial centre"."""
+    figure = _two_panels(
+        axis(label, type="category"), axis("Needed, k"), axis("Upper bound", share=True)
+    )
+    symbols = np.where(sweep.stopped, "triangle-up-open", "circle").tolist()
+    for panel, grid in (("y", sweep.k), ("y2", upper)):
+        shared = {"x": values, "yaxis": panel, "hoverinfo": "x+y+text"}
+        for row, seed in reversed(list(enumerate(sweep.seeds))):
+            colour = palette.translucent(palette.ABSTENTION, 0.6) if row else palette.colour(0)
+            figure.add_scatter(
+                y=grid[row].tolist(), mode="lines+markers", hovertext=f"seed {seed}",
+                name=f"Other {unit}s" if row else f"This {unit}", showlegend=panel == "y" and row < 2,
+                line={"color": colour, "width": 1 if row else 2},
+                marker={"symbol": symbols[row], "size": 6}, **shared,
+            )  # fmt: skip
+        figure.add_scatter(
+            y=np.median(grid, axis=0).tolist(), mode="lines", name="Median", hovertext="median",
+            showlegend=panel == "y", line={"color": palette.BOUND, "width": 4}, **shared,
+        )  # fmt: skip
+    return figure

@@ -1,0 +1,73 @@
+import io
+import re
+
+import pandas as pd
+import pytest
+
+from gemviz.bounds import risk_interval
+from gemviz.data import load_sample
+from gemviz.formatting import interval
+from tests.browser.expected import counts, fitted, paper_sample, view
+
+SAMPLE = paper_sample()
+
+
+def saved_table(app, button):
+    return pd.read_csv(io.BytesIO(app.download(button)))
+
+
+def test_opens_as_figures_2_and_3_and_pays_for_the_choice(visit):
+    app = visit("compare")
+    assert "Linear · k = 35 · risk 2.87% to 13.77%" in app.text
+    assert "Lifted · k = 11 · risk 0.25% to 6.85%" in app.text
+    adjusted = interval(*risk_interval(11, 500, 1e-4 / 2))
+    assert f"Best of 2: Lifted. With confidence 99.99%, its risk is {adjusted}" in app.text
+    app.choose("Kernels", "Polynomial").page.keyboard.press("Escape")
+    table = saved_table(app.settle(), "Table as CSV")
+    ks = [
+        len(fitted(SAMPLE.points, SAMPLE.labels, name).compression_)
+        for name in ("linear", "lifted", "polynomial")
+    ]
+    assert table["k"].tolist() == ks
+    assert table["upper at β/3"].tolist() == pytest.approx(risk_interval(ks, 500, 1e-4 / 3)[1])
+
+
+def test_zoom_is_linked(visit):
+    app = visit("compare?kernels=linear,lifted,cosine").click("Zoom in")
+    assert [view(app, index) for index in range(3)] == [pytest.approx([-2.6, 2.6] * 2)] * 3
+
+
+def test_the_papers_greys(visit):
+    app = visit("compare")
+    coloured = """(canvas) => {
+        const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        return data.some((red, at) => at % 4 == 0 && Math.abs(red - data[at + 2]) > 5);
+    }"""
+    picture = app.page.locator(".gv-stage > canvas").first
+    assert picture.evaluate(coloured)
+    app.toggle("The paper's greys")
+    assert not picture.evaluate(coloured)
+
+
+def test_confirming_fits_the_best_on_a_fresh_sample(visit):
+    app = visit("compare").click("Confirm on a fresh sample")
+    seed = int(re.search(r"fresh sample \(seed (\d+)\)", app.text)[1])
+    fresh = load_sample("disc", n=500, seed=seed)
+    certificate = fitted(fresh.points, fresh.labels, "lifted").certificate(beta=1e-4)
+    assert (
+        f"k = {certificate.k} · risk {interval(certificate.lower, certificate.upper)}" in app.text
+    )
+    assert "Confirm on a fresh sample" not in app.text
+    assert counts(app.click("Open that classifier on Explore")) == (certificate.k, 500)
+    assert app.query["seed"] == str(seed)
+
+
+def test_sweeps(visit):
+    app = visit("compare").click("Sweep d").click("Lifted")
+    table = saved_table(app, "Numbers as CSV")
+    assert table["k"].tolist() == [*range(1, 12), 11]
+    assert table["abstains"].is_monotonic_decreasing
+    assert app.download("Save the figure as SVG").startswith(b"<svg")
+    table = saved_table(app.click("Sweep a kernel's setting"), "Numbers as CSV")
+    k = table.set_index(["seed", "weight"])["k"]
+    assert (k[1226, 0], k[1226, 1], table["seed"].nunique()) == (35, 11, 8)

@@ -1,0 +1,96 @@
+"""Each gesture's points are downloaded, checked, and fitted again with the library."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from gemviz.formatting import interval
+from tests.browser.expected import counts, fitted, headline, paper_sample
+
+SAMPLE = paper_sample()
+A_PIXEL = 0.04
+BLOCKERS = fitted(SAMPLE.points, SAMPLE.labels).compression_ + 1
+_GAPS = np.linalg.norm(SAMPLE.points[:, None] - SAMPLE.points, axis=2)
+_LONELIEST_FIRST = np.argsort(-np.sort(_GAPS)[:, 1])
+RINGED = next(point for point in _LONELIEST_FIRST if point in BLOCKERS)
+ORDINARY = next(point for point in _LONELIEST_FIRST if point not in (0, *BLOCKERS))
+
+
+def click_at(app, place):
+    app.page.mouse.click(*app.on_screen(*place))
+    return app.settle()
+
+
+def edited_points(app):
+    table = pd.read_csv(io.BytesIO(app.download("Edited points")))
+    points, labels = table[["x1", "x2"]].to_numpy(), table["class number"].to_numpy()
+    certificate = fitted(points, labels).certificate(beta=1e-4)
+    assert counts(app) == (certificate.k, certificate.n)
+    assert headline(app) == interval(certificate.lower, certificate.upper)
+    assert "Illustrative interval" in app.text
+    return points, labels
+
+
+def test_add_and_undo(visit):
+    app = click_at(visit().click("Add"), (-1.0, 0.8))
+    points, labels = edited_points(app)
+    assert (points[-1], labels[-1]) == (pytest.approx([-1.0, 0.8], abs=A_PIXEL), 0)
+    assert "The compression set changed" in app.text
+    app.click("Undo")
+    assert (counts(app), headline(app)) == ((35, 500), "2.87% to 13.77%")
+    assert "Illustrative" not in app.text
+
+
+def test_drag(visit):
+    app = visit().click("Drag")
+    app.page.mouse.move(*app.on_screen(*SAMPLE.points[RINGED]))
+    app.page.mouse.down()
+    app.page.mouse.move(*app.on_screen(4, 4), steps=4)
+    app.page.mouse.up()
+    points, _ = edited_points(app.settle())
+    assert points[RINGED] == pytest.approx([4, 4], abs=A_PIXEL)
+    assert np.flatnonzero((points != SAMPLE.points).any(axis=1)).tolist() == [RINGED]
+
+
+def test_relabel(visit):
+    _, labels = edited_points(click_at(visit().click("Relabel"), SAMPLE.points[ORDINARY]))
+    assert np.flatnonzero(labels != SAMPLE.labels).tolist() == [ORDINARY]
+
+
+def test_only_erasing_a_ringed_example_changes_the_compression_set(visit):
+    app = click_at(visit().click("Erase"), SAMPLE.points[ORDINARY])
+    assert "did not change, so neither did the classifier" in app.text
+    assert counts(app) == (35, 499)
+    points, _ = edited_points(click_at(app, SAMPLE.points[RINGED]))
+    assert "The compression set changed" in app.text
+    assert np.array_equal(points, np.delete(SAMPLE.points, [ORDINARY, RINGED], axis=0))
+
+
+def test_choose_the_initial_centre(visit):
+    points, _ = edited_points(click_at(visit().click("Start at"), SAMPLE.points[ORDINARY]))
+    assert np.array_equal(points[[0, ORDINARY]], SAMPLE.points[[ORDINARY, 0]])
+
+
+def test_from_a_blank_canvas_with_quick_clicks_and_the_keyboard(visit):
+    app = visit("?dataset=blank")
+    places = [(-3, 0), (-2, 2), (-2, -2), (-4, 1)]
+    for pixel in [app.on_screen(*place) for place in places]:
+        app.page.mouse.click(*pixel)
+    app.settle().click("Class B")
+    stage = app.page.locator(".gv-stage")
+    for key in ("Shift+ArrowRight", "Shift+ArrowRight", "Enter"):
+        stage.press(key)
+    points, labels = edited_points(app.settle())
+    assert points[:4] == pytest.approx(np.array(places), abs=A_PIXEL)
+    assert labels.tolist() == [0, 0, 0, 0, 1]
+
+
+def test_edits_survive_a_page_switch_and_reach_nobody_else(visit):
+    app = click_at(visit().click("Add"), (-1.0, 0.8))
+    k, _ = counts(app)
+    assert f"Linear · k = {k} " in app.click("Compare kernels").text
+    assert "guarantees nothing" in app.text
+    assert counts(app.click("Explore")) == (k, 501)
+    assert counts(visit("?" + app.page.url.partition("?")[2])) == (35, 500)

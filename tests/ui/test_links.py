@@ -1,0 +1,66 @@
+"""Links are stored by users, so their names and meanings are fixed here."""
+
+import pytest
+
+from gemviz.fields import reader
+from gemviz.kernels.catalogue import KERNELS, as_kernel
+from gemviz.settings import Settings
+from tests.pages import page_text, parts, run_page
+
+
+@pytest.mark.parametrize("name", KERNELS)
+def test_settings_survive_a_link(name):
+    settings = Settings(kernel=as_kernel(name), d=7, beta=3e-17)
+    assert Settings.read(reader(settings.texts())) == settings
+
+
+@pytest.mark.parametrize(
+    ("link", "title"),
+    [
+        ("dataset=disc&n=500&noise=0&seed=1226&kernel=linear&d=50&beta=0.0001", "k = 35, N = 500"),
+        ("dataset=disc&n=500&seed=1226&kernel=lifted&weight=1&d=50", "k = 11, N = 500"),
+        ("dataset=iris&x1=3&x2=4&standardise=0&seed=1226&kernel=rbf&gamma=1", "k = 12, N = 149"),
+        ("dataset=moons&seed=1226", "k = 11, N = 500"),
+    ],
+)
+def test_a_stored_link_keeps_its_result(link, title):
+    app = run_page(**dict(pair.split("=") for pair in link.split("&")))
+    assert title in parts(app, "canvas")[0]["title"]
+    assert not app.warning
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("d", "0"), ("d", "1e400"), ("d", "2.5"), ("n", "1000000"), ("beta", "nan"), ("beta", "1"),
+        ("seed", "-1"), ("noise", ""), ("kernel", "<b>x</b>"), ("dataset", "../etc"),
+        ("view", "sideways"), ("outlines", "maybe"),
+    ],
+)  # fmt: skip
+def test_a_bad_value_falls_back_with_a_notice(name, text):
+    app = run_page(**{name: text})
+    assert f"{name} must be" in page_text(app)
+    assert "k = 35, N = 500" in parts(app, "canvas")[0]["title"]
+
+
+def test_a_link_cannot_carry_a_table():
+    assert "A link cannot carry a table" in page_text(run_page(dataset="table"))
+
+
+def test_a_link_cannot_ask_for_a_slow_fit():
+    app = run_page(kernel="product", n=20_000)
+    assert "limits it to N = 2,000" in page_text(app)
+
+
+def test_rbf_explains_gamma_and_draws_the_linear_kernels_regions():
+    linear, rbf = run_page(), run_page(kernel="rbf", gamma=1000)
+    assert "γ changes nothing" in page_text(rbf)
+    assert parts(rbf, "canvas")[0]["layers"] == parts(linear, "canvas")[0]["layers"]
+
+
+def test_lecture_mode_shows_only_the_chosen_controls():
+    app = run_page(lecture=1, controls="d", kernel="lifted")
+    assert [slider["label"] for slider in parts(app, "slider")] == ["Most centres d"]
+    assert [button.label for button in app.button] == ["Leave lecture mode"]
+    assert not [*app.selectbox, *app.toggle, *app.number_input]
+    assert "k = 11" in parts(app, "canvas")[0]["title"]

@@ -1,0 +1,70 @@
+"""“Get the code”: each script is taken from the page, run, and compared with the page."""
+
+import re
+import runpy
+from dataclasses import replace
+
+import pytest
+
+from gemviz.data.edits import Edit
+from gemviz.experiments.outcome import Outcome
+from gemviz.experiments.script import points_table, script_for
+from gemviz.settings import Settings
+from gemviz.spreadsheet import to_csv
+from tests.pages import page_text, parts, run_page
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    def run_script(script):
+        (tmp_path / "experiment.py").write_text(script, encoding="utf-8")
+        with monkeypatch.context() as patch:
+            patch.chdir(tmp_path)
+            runpy.run_path("experiment.py")
+        return capsys.readouterr().out
+
+    return run_script
+
+
+def script_of(app):
+    app.session_state["code-panel"] = True
+    return app.run().code[0].value
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {},
+        {"dataset": "spirals", "noise": 0.05, "n": 300, "kernel": "polynomial", "d": 20},
+        {"dataset": "wine", "x1": 2, "x2": 13, "standardise": 1, "beta": 0.05, "seed": 7},
+        {"dataset": "iris", "kernel": "anisotropic", "angle": 100, "stretch": 3},
+        {"dataset": "xor", "kernel": "custom", "formula": "x1*x2, sin(x1)", "beta": 1e-30},
+        {"kernel": "product", "first": "rbf", "second": "lifted", "gamma": 0.03, "weight": 2},
+    ],
+)
+def test_explore(run, query):
+    app = run_page(**query)
+    counts, sentence = run(script_of(app)).splitlines()
+    k, n = re.findall(r"\d+", counts)
+    assert f"k = {k}, N = {n}," in parts(app, "canvas")[0]["title"]
+    assert sentence in page_text(app)
+
+
+def test_compare(run):
+    app = run_page("compare", kernels="linear,lifted,cosine", dataset="rings", d=200)
+    printed = run(script_of(app))
+    table = dict(parts(app, "table")[0]["columns"])
+    ranges = [" to ".join(ends) for ends in re.findall(r"between (\S+) and (\S+)", printed)]
+    assert re.findall(r"k = (\d+)", printed) == table["k"]
+    assert (ranges[::2], ranges[1::2]) == (table["Risk at β"], table["Risk at β/3"])
+
+
+def test_edited_points_with_awkward_class_names(run, tmp_path):
+    settings = Settings()
+    sample = Edit("add", place=(0.1, 0.2)).applied_to(settings.data.sample())
+    sample = replace(sample, classes=('=1+1, "a"', "#b\nimport os"))
+    (tmp_path / "points.csv").write_text(to_csv(points_table(sample)), encoding="utf-8")
+    outcome = Outcome.of(sample, settings.kernel, settings.d, settings.beta)
+    assert run(script_for(settings, sample)) == (
+        f"k = {outcome.run.k} N = 501\n{outcome.certificate}\n"
+    )
