@@ -10,7 +10,7 @@ from gemviz.bounds.posterior import Posterior
 from gemviz.errors import InputError
 from gemviz.fields import NumberField
 from gemviz.gem.balls import Balls
-from gemviz.gem.space import embed
+from gemviz.gem.space import embed, embed_where_defined
 from gemviz.kernels import Kernel
 from gemviz.kernels.base import require_number
 from gemviz.randomized.certificate import BallListEvidence
@@ -34,6 +34,8 @@ KAPPA = NumberField(
 
 # These keys keep both streams apart from each other, and from a sample made with the same seed.
 _SEARCH_STREAM, _DRAW_STREAM = (2**41, 0), (2**41, 1)
+# Lists this much lighter than the heaviest are left out of a vote; no bound uses votes.
+_NEGLIGIBLE = 1e-8
 
 
 def _stream(seed: int, key: tuple[int, int]) -> np.random.Generator:
@@ -78,6 +80,19 @@ class Candidates:
         price = Price.of(n, sizes, self.errors / (n - sizes), self.lists.log_messages)
         energies = price.energy(price.best_bound())
         return np.asarray(energies - energies.min())
+
+    def votes(self, weights: Floats, X: Floats, n_classes: int) -> Floats:
+        """Shape (classes, rows of X): the share of `weights` whose lists give each label.
+
+        Where the kernel is undefined, no list votes.
+        """
+        heard = np.flatnonzero(weights > _NEGLIGIBLE * weights.max())
+        metric, points = self.kernel.metric(X.shape[1]), embed(self.kernel, self.X)
+        inputs, defined = embed_where_defined(self.kernel, X)
+        inputs[:, ~defined] = points[:, :1]
+        shares = weights[heard] / weights[heard].sum()
+        votes = self.lists.only(heard).count_votes(metric, points, inputs, shares, n_classes)
+        return np.asarray(votes * defined)
 
     def draw(self, temperature: float, kappa: float) -> "BallListRun":
         """One draw from the rescaled Gibbs posterior, where Q ∝ exp(−energy / temperature)."""

@@ -1,6 +1,6 @@
-"""Many ball lists at once, as row numbers of one sample, and their errors on it."""
+"""Many ball lists at once, as row numbers of one sample, with their errors and votes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +15,8 @@ from gemviz.randomized.message import Message, log_message_prior
 UNUSED = -1
 _ROWS_PER_CHUNK = 16_384
 
+# Sets of rows, eight to a byte.
+Bits = NDArray[np.uint8]
 # Told the share of the work that is done, from 0 to 1. It may raise to stop the fit.
 Progress = Callable[[float], None]
 
@@ -42,7 +44,7 @@ class BallList(NamedTuple):
         return BallList(self.balls[:slot] + self.balls[slot + 1 :], self.default)
 
 
-def _packed(flags: Flags) -> NDArray[np.uint8]:
+def _packed(flags: Flags) -> Bits:
     return np.packbits(flags, axis=-1, bitorder="little")
 
 
@@ -113,29 +115,58 @@ class Lists:
         default = int(np.searchsorted(rows, self.defaults[number]))
         return Message(tuple(centres), tuple(edges), default)
 
+    def only(self, numbers: Ints) -> "Lists":
+        """These lists, without the balls that none of them uses."""
+        slots = self.slots[numbers]
+        used = np.unique(slots[slots != UNUSED])
+        slots = np.where(slots == UNUSED, UNUSED, np.searchsorted(used, slots))
+        return Lists(self.y, self.balls[used], slots, self.defaults[numbers])
+
     def count_errors(self, metric: Metric, points: Floats, progress: Progress) -> Ints:
-        """Each list's errors outside its compression set. Sets of rows are held as bits."""
-        centres = points[:, self.balls[:, 0]]
-        reaches = metric.separation(points[:, self.balls[:, 1]], centres)
+        """Each list's errors outside its compression set. `points` is the embedded sample."""
         errors = np.zeros(len(self), dtype=np.intp)
-        n = len(self.y)
-        for start in range(0, n, _ROWS_PER_CHUNK):
-            rows = slice(start, start + _ROWS_PER_CHUNK)
-            chunk, y = np.ascontiguousarray(points[:, rows]), self.y[rows]
-            # UNUSED picks the extra last ball, which is empty.
-            inside = np.zeros((len(reaches) + 1, -(-len(y) // 8)), dtype=np.uint8)
-            for ball, reach in enumerate(reaches):
-                inside[ball] = _packed(metric.scan(chunk, centres[:, ball], reach) < reach)
-                progress((start + len(y) * (ball + 1) / len(reaches)) / n)
+        for rows, inside in self._insides(metric, points, points, progress):
+            y = self.y[rows]
             wrong = self._wrong(inside, y)
             errors += np.bitwise_count(wrong).sum(axis=1, dtype=np.intp)
-            places = self._compressions - start
+            places = self._compressions - rows.start
             lists, columns = np.nonzero((places >= 0) & (places < len(y)))
             byte, bit = np.divmod(places[lists, columns], 8)
             np.subtract.at(errors, lists, (wrong[lists, byte] >> bit) & 1)
         return errors
 
-    def _wrong(self, inside: NDArray[np.uint8], y: Ints) -> NDArray[np.uint8]:
+    def count_votes(
+        self, metric: Metric, points: Floats, inputs: Floats, weights: Floats, n_classes: int
+    ) -> Floats:
+        """Shape (classes, inputs): the weight of the lists that give each input each label."""
+        votes = np.zeros((n_classes, inputs.shape[1]))
+        *labels, last = np.unique(self.y[np.append(self.balls[:, 0], self.defaults)])
+        for rows, inside in self._insides(metric, points, inputs, lambda _: None):
+            count = votes[:, rows].shape[1]
+            for label in labels:
+                says = ~self._wrong(inside, np.full(count, label))
+                flags = np.unpackbits(says, axis=1, count=count, bitorder="little")
+                votes[label, rows] = np.einsum("l,lp->p", weights, flags)
+        votes[last] = np.maximum(weights.sum() - votes.sum(axis=0), 0)
+        return votes
+
+    def _insides(
+        self, metric: Metric, points: Floats, inputs: Floats, progress: Progress
+    ) -> Iterator[tuple[slice, Bits]]:
+        """For each chunk of `inputs`, those that lie in each ball."""
+        centres = points[:, self.balls[:, 0]]
+        reaches = metric.separation(points[:, self.balls[:, 1]], centres)
+        for start in range(0, inputs.shape[1], _ROWS_PER_CHUNK):
+            rows = slice(start, start + _ROWS_PER_CHUNK)
+            chunk = np.ascontiguousarray(inputs[:, rows])
+            # UNUSED picks the extra last ball, which is empty.
+            inside = np.zeros((len(reaches) + 1, -(-chunk.shape[1] // 8)), dtype=np.uint8)
+            for ball, reach in enumerate(reaches):
+                inside[ball] = _packed(metric.scan(chunk, centres[:, ball], reach) < reach)
+                progress((start + chunk.shape[1] * (ball + 1) / len(reaches)) / inputs.shape[1])
+            yield rows, inside
+
+    def _wrong(self, inside: Bits, y: Ints) -> Bits:
         """For each list, the rows that it labels wrongly. Earlier balls paint over later ones."""
         namers = np.concatenate([self.balls[:, 0], [0], self.defaults])
         labels, places = np.unique(self.y[namers], return_inverse=True)
