@@ -2,26 +2,25 @@
 
 import argparse
 import json
-import sys
-import time
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 from gemviz.cli.kernel_options import add_set_option, chosen_kernels
 from gemviz.cli.reading import (
     add_reading_options,
+    check_outputs,
     comma_list,
     naming_options,
+    progress_line,
     reading_options,
-    refuse_overwriting,
     say,
     show,
 )
 from gemviz.errors import InputError
-from gemviz.settings import BETA
+from gemviz.randomized.learner import KAPPA, TEMPERATURE
+from gemviz.settings import BETA, KERNEL
 
 if TYPE_CHECKING:
-    from gemviz.gem.construction import Progress
     from gemviz.tabular import Recipe, TableModel
     from gemviz.tabular.predictions import Score
     from gemviz.tabular.prepared import Prepared
@@ -37,10 +36,14 @@ def add_parser(subparsers: Any) -> None:
     add("--one-class", metavar="CLASS", help="predict this class against the rest")
     add("--threshold", type=float, metavar="X", help="predict whether the label is at least X")
     add("--learner", default="gem", help="gem (the default) or ball-list, which allows for noise")
-    add("--kernel", default="linear", metavar="K", help="default: linear")
+    add("--kernel", default="linear", metavar="K",
+        help=f"{', '.join(KERNEL.options)} (default: linear)")  # fmt: skip
     add_set_option(parser)
     add("-d", type=int, metavar="D", help="the most centres that GEM may use (default: no limit)")
     add("--beta", default=str(BETA.default), metavar="B", help="1 - confidence (default: 1e-4)")
+    for field in (TEMPERATURE, KAPPA):
+        add(f"--{field.name}", default=field.spell(field.default), metavar="X",
+            help="of the ball list (default: %(default)s)")  # fmt: skip
     add("--standardise", "--standardize", action="store_true", help="scale on set-aside rows")
     add("--set-aside", type=float, default=0, metavar="PERCENT", help="rows to keep out of N")
     add("--try", type=comma_list, dest="trials", metavar="K1,K2",
@@ -62,7 +65,7 @@ def run(options: argparse.Namespace) -> None:
     from gemviz.tabular.model_file import write_text
     from gemviz.tabular.prepared import prepare
 
-    refuse_overwriting([options.file, options.test], [options.save, options.report])
+    check_outputs([options.file, options.test], [options.save, options.report])
     recipe = _recipe(options)
     reading = replace(
         reading_options(options), as_text=options.as_text, keep_case=options.keep_case
@@ -74,13 +77,14 @@ def run(options: argparse.Namespace) -> None:
         test = read_table(options.test, test_reading) if options.test else None
     if options.trials:
         recipe = _with_best_kernel(prepared, recipe, options)
-    model = fit_prepared(prepared, recipe, _progress_line())
+    model = fit_prepared(prepared, recipe, progress_line())
     if options.save:
         save_model(model, options.save)
     score = None
     if test is not None:
-        predictions = model.predict(test)
-        score = model.score(predictions)
+        with naming_options(options):
+            predictions = model.predict(test, progress_line())
+            score = model.score(predictions)
         if score is None:
             raise InputError(f"{test.name} has no complete row with “{model.target.column}”.")
         for note in predictions.notes:
@@ -111,6 +115,8 @@ def _recipe(options: argparse.Namespace) -> "Recipe":
         kernel=chosen_kernels(options.trials or [options.kernel], options.kernel_settings)[0],
         d=options.d,
         beta=BETA.parse(options.beta),
+        temperature=TEMPERATURE.parse(options.temperature),
+        kappa=KAPPA.parse(options.kappa),
     )
 
 
@@ -120,7 +126,8 @@ def _with_best_kernel(
     from gemviz.tabular.fitting import try_kernels
     from gemviz.tabular.wording import trials_listing
 
-    trials = try_kernels(prepared, recipe, chosen_kernels(options.trials, options.kernel_settings))
+    kernels = chosen_kernels(options.trials, options.kernel_settings)
+    trials = try_kernels(prepared, recipe, kernels, progress_line())
     if trials[0].refusal:
         raise InputError(trials[0].refusal)
     show(trials_listing(trials), aside=True)
@@ -128,24 +135,10 @@ def _with_best_kernel(
     return replace(recipe, kernel=trials[0].kernel)
 
 
-def _progress_line() -> "Progress | None":
-    if not sys.stderr.isatty():
-        return None
-    due = time.monotonic() + 2
-
-    def report(balls: int, rows_left: int) -> None:
-        nonlocal due
-        if time.monotonic() > due:
-            due = time.monotonic() + 2
-            say(f"{balls:,} balls so far, {rows_left:,} rows left. Ctrl+C stops.", aside=True)
-
-    return report
-
-
 def _summary(model: "TableModel", score: "Score | None") -> dict[str, object]:
     from gemviz.kernels.catalogue import kernel_to_dict
     from gemviz.tabular.model_schema import certificate_to_dict
-    from gemviz.tabular.wording import assumptions
+    from gemviz.tabular.wording import assumptions, cautions
 
     origin, classes = model.provenance, model.target.classes
     return {
@@ -156,12 +149,13 @@ def _summary(model: "TableModel", score: "Score | None") -> dict[str, object]:
         "features": model.encoding.names,
         "classes": dict(zip(classes, origin.class_counts, strict=True)),
         "classes_dropped": dict(zip(classes, origin.class_counts_dropped, strict=True)),
-        "learner": "gem",
+        "learner": model.learner,
         "kernel": kernel_to_dict(model.kernel),
         **certificate_to_dict(model),
         "rows_abstained": origin.uncovered,
         "test": score and asdict(score),
         "notes": origin.notes,
+        "cautions": cautions(model),
         "assumptions": assumptions(model),
     }
 
@@ -175,7 +169,10 @@ def _print_result(model: "TableModel", score: "Score | None") -> None:
     say(wording.describe_model(model))
     say(str(model.certificate))
     say(wording.abstention(model))
+    for caution in wording.cautions(model):
+        say(caution)
     show(wording.bounds_listing(model))
+    show(wording.classes_listing(model))
     show(wording.account_listing(model))
     if score is not None:
         say()

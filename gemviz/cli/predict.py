@@ -2,14 +2,14 @@
 
 import argparse
 import sys
-from collections import Counter
 from typing import Any
 
 from gemviz.cli.reading import (
     add_reading_options,
+    check_outputs,
     naming_options,
+    progress_line,
     reading_options,
-    refuse_overwriting,
     say,
 )
 
@@ -27,12 +27,13 @@ def add_parser(subparsers: Any) -> None:
 def run(options: argparse.Namespace) -> None:
     from gemviz.tabular import load_model, read_table
     from gemviz.tabular.model_file import write_text
-    from gemviz.tabular.wording import describe_score
+    from gemviz.tabular.wording import describe_predictions, describe_score
 
-    refuse_overwriting([options.model, options.file], [options.output])
+    check_outputs([options.model, options.file], [options.output])
     model = load_model(options.model)
     with naming_options(options):
-        predictions = model.predict(read_table(options.file, reading_options(options)))
+        table = read_table(options.file, reading_options(options))
+        predictions = model.predict(table, progress_line())
         score = model.score(predictions)
     if options.output:
         # Excel takes a file without the mark for the local code page.
@@ -40,8 +41,7 @@ def run(options: argparse.Namespace) -> None:
     else:
         sys.stdout.buffer.write(predictions.to_csv().encode())
         sys.stdout.flush()
-    counts = Counter(predictions.statuses)
-    say("; ".join(f"{status}: {count:,}" for status, count in counts.items()), aside=True)
+    say(describe_predictions(predictions), aside=True)
     for note in predictions.notes:
         say(note, aside=True)
     if score:

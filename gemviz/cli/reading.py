@@ -5,7 +5,8 @@ import csv
 import re
 import sys
 import textwrap
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -65,12 +66,28 @@ def comma_list(text: str) -> tuple[str, ...]:
     return tuple(cell.strip() for cell in cells if cell.strip())
 
 
-def refuse_overwriting(inputs: Iterable[str | None], outputs: Iterable[str | None]) -> None:
+def check_outputs(inputs: Iterable[str | None], outputs: Iterable[str | None]) -> None:
+    """Before the work, so that neither an input nor a long fit is lost."""
     taken = {Path(name).resolve() for name in inputs if name}
     for name in filter(None, outputs):
         if Path(name).resolve() in taken:
             raise InputError(f"{name} is in use by this command. Write to another file.")
+        if not Path(name).parent.is_dir():
+            raise InputError(f"Cannot write {name}: there is no such folder.")
         taken.add(Path(name).resolve())
+
+
+def progress_line() -> Callable[[float], None]:
+    """Reports long work in a terminal, and stays silent in a pipe."""
+    due = time.monotonic() + 2
+
+    def report(share: float) -> None:
+        nonlocal due
+        if time.monotonic() > due and sys.stderr.isatty():
+            due = time.monotonic() + 2
+            say(f"{share:.0%} done. Ctrl+C stops.", aside=True)
+
+    return report
 
 
 def say(text: str = "", *, bullet: bool = False, aside: bool = False) -> None:

@@ -30,11 +30,8 @@ def choose_label(table: Table, wanted: str | None) -> Column:
 
 def choose_features(table: Table, label: Column, wanted: Sequence[str] | None) -> list[Column]:
     """The features in the file's order, so that the order of asking changes nothing."""
-    if wanted is None:
-        reasons = left_out(table, label)
-        chosen = {c.name for c in table.columns if c is not label and c.name not in reasons}
-    else:
-        chosen = {table.column(name).name for name in wanted}
+    names = default_features(table, label) if wanted is None else wanted
+    chosen = {table.column(name).name for name in names}
     if label.name in chosen:
         raise InputError(f"Column “{label.name}” is the label, so it cannot be a feature too.")
     if len(table.columns) == 1:
@@ -42,6 +39,11 @@ def choose_features(table: Table, label: Column, wanted: Sequence[str] | None) -
     if not chosen:
         raise InputError("No column is chosen as a feature. Choose at least one.")
     return [column for column in table.columns if column.name in chosen]
+
+
+def default_features(table: Table, label: Column) -> list[str]:
+    reasons = left_out(table, label)
+    return [c.name for c in table.columns if c is not label and c.name not in reasons]
 
 
 def left_out(table: Table, label: Column) -> dict[str, str]:

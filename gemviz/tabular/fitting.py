@@ -5,26 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gemviz.arrays import Ints
-from gemviz.certificate import Evidence
 from gemviz.data.tables import ReadOptions, Table
 from gemviz.errors import InputError
-from gemviz.gem.construction import NEVER, Progress, grow_balls
 from gemviz.kernels import Kernel
 from gemviz.kernels.catalogue import as_kernel
-from gemviz.tabular.model import BallPlan, Examples, Provenance, TableModel
+from gemviz.randomized.lists import part
+from gemviz.tabular.learning import learn
+from gemviz.tabular.model import Examples, Progress, Provenance, TableModel, certificate_of, quietly
 from gemviz.tabular.prepared import Prepared, prepare
 from gemviz.tabular.recipe import Recipe
 
 FEWEST_TRIAL_ROWS = 10
-
-
-@dataclass(frozen=True, eq=False)
-class _Learnt:
-    rows: Ints
-    plan: BallPlan
-    evidence: Evidence
-    uncovered: int
 
 
 def certify_table(table: Table, recipe: Recipe | None = None) -> TableModel:
@@ -33,11 +24,9 @@ def certify_table(table: Table, recipe: Recipe | None = None) -> TableModel:
     return fit_prepared(prepare(table, recipe), recipe)
 
 
-def fit_prepared(
-    prepared: Prepared, recipe: Recipe, progress: Progress | None = None
-) -> TableModel:
-    table, kernel = prepared.table, as_kernel(recipe.kernel)
-    learnt = _learn(prepared, prepared.split.certified, kernel, recipe, progress)
+def fit_prepared(prepared: Prepared, recipe: Recipe, progress: Progress = quietly) -> TableModel:
+    table = prepared.table
+    learnt = learn(prepared, prepared.split.certified, recipe, progress)
     provenance = Provenance(
         table=table.name,
         rows_in_file=len(table),
@@ -50,13 +39,14 @@ def fit_prepared(
         standardised=recipe.standardise,
         seed=recipe.seed,
         notes=(*table.notes, *prepared.notes),
+        temperature=None if recipe.learner == "gem" else recipe.temperature,
     )
     rows = learnt.rows
     return TableModel(
         target=prepared.target,
         encoding=prepared.encoding,
         reading=ReadOptions(missing=table.options.missing, keep_case=table.options.keep_case),
-        kernel=kernel,
+        kernel=as_kernel(recipe.kernel),
         examples=Examples(table.lines[rows], prepared.values[rows], prepared.labels[rows]),
         plan=learnt.plan,
         evidence=learnt.evidence,
@@ -77,41 +67,23 @@ class Trial:
 
 
 def try_kernels(
-    prepared: Prepared, recipe: Recipe, kernels: Sequence[Kernel], progress: Progress | None = None
+    prepared: Prepared, recipe: Recipe, kernels: Sequence[Kernel], progress: Progress = quietly
 ) -> list[Trial]:
     """The best first. Only set-aside rows are read, so choosing among them costs no confidence."""
     rows = prepared.split.aside
     if len(rows) < FEWEST_TRIAL_ROWS:
         raise InputError(f"Set aside at least {FEWEST_TRIAL_ROWS} rows to try kernels on.")
-    # A limit on d would give every kernel the same count.
-    recipe, trials = replace(recipe, d=None), []
-    for kernel in kernels:
+    trials = []
+    for turn, kernel in enumerate(kernels):
+        # A limit on d would give every kernel the same count.
+        tried = replace(recipe, kernel=kernel, d=None)
         try:
-            evidence = _learn(prepared, rows, kernel, recipe, progress).evidence
+            evidence = learn(prepared, rows, tried, part(progress, turn, len(kernels))).evidence
         except InputError as error:
             trials.append(Trial(kernel, refusal=str(error)))
             continue
-        bound = evidence.certificate(recipe.beta, prepared.target.classes)
+        bound = certificate_of(evidence, recipe.beta, prepared.target)
         trials.append(Trial(kernel, bound.k, bound.n, bound.upper))
-    return sorted(trials, key=lambda trial: (trial.refusal is not None, trial.upper))
-
-
-def _learn(
-    prepared: Prepared, rows: Ints, kernel: Kernel, recipe: Recipe, progress: Progress | None
-) -> _Learnt:
-    prepared.encoding.check_kernel(kernel)
-    # The draw of GEMClassifier(random_state=seed), so that both give the same numbers.
-    place = np.random.RandomState(recipe.seed).randint(len(rows))
-    initial, rows = rows[[place]], np.delete(rows, place)
-    start = prepared.points(initial)[0], int(prepared.labels[initial[0]])
-    run = grow_balls(
-        prepared.points(rows), prepared.labels[rows], start, kernel, recipe.d, progress=progress
-    )
-    plan = BallPlan(
-        centres=tuple(range(len(run.balls))),
-        edges=tuple(range(1, run.k + 1)),
-        labels=tuple(run.balls.labels.tolist()),
-    )
-    evidence = Evidence.of(run, len(prepared.target.classes))
-    uncovered = int((run.removed_by == NEVER).sum())
-    return _Learnt(np.append(initial, rows[run.blockers]), plan, evidence, uncovered)
+    # Tied rows withhold the lower bound, which lowers the upper one; that is no merit of a kernel.
+    by_k = recipe.learner == "gem"
+    return sorted(trials, key=lambda t: (t.refusal is not None, t.k if by_k else t.upper))

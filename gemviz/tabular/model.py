@@ -1,5 +1,6 @@
 """A classifier of a table's rows, with its certificate."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,11 +15,28 @@ from gemviz.errors import InputError
 from gemviz.formatting import counted
 from gemviz.gem.balls import Balls
 from gemviz.kernels import Kernel
+from gemviz.randomized.certificate import BallListCertificate, BallListEvidence
 from gemviz.tabular.encoding import Encoding, TextFeature
 from gemviz.tabular.predictions import INCOMPLETE, Predictions, Score
 from gemviz.tabular.target import Target
 
 _COORDINATES_AT_ONCE = 4_000_000
+_ROWS_AT_ONCE = 20_000
+
+# Told the share of the work that is done, from 0 to 1. It may raise to stop the work.
+Progress = Callable[[float], None]
+
+
+def quietly(share: float) -> None:
+    """The `Progress` for callers who want none."""
+
+
+def certificate_of(
+    evidence: Evidence | BallListEvidence, beta: float, target: Target
+) -> Certificate | BallListCertificate:
+    if isinstance(evidence, Evidence):
+        return evidence.certificate(beta, target.classes)
+    return evidence.certificate(beta)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +74,8 @@ class Provenance:
     notes: tuple[str, ...]
     seen_before: bool = False
     """Whether the certified rows had been used with other settings."""
+    temperature: float | None = None
+    """Of the posterior that a ball list was drawn from."""
 
     @property
     def usable(self) -> int:
@@ -77,13 +97,17 @@ class TableModel:
     kernel: Kernel
     examples: Examples
     plan: BallPlan
-    evidence: Evidence
+    evidence: Evidence | BallListEvidence
     beta: float
     provenance: Provenance
 
+    @property
+    def learner(self) -> str:
+        return "gem" if isinstance(self.evidence, Evidence) else "ball-list"
+
     @cached_property
-    def certificate(self) -> Certificate:
-        return self.evidence.certificate(self.beta, self.target.classes)
+    def certificate(self) -> Certificate | BallListCertificate:
+        return certificate_of(self.evidence, self.beta, self.target)
 
     @cached_property
     def balls(self) -> Balls:
@@ -91,16 +115,17 @@ class TableModel:
         labels = np.array(plan.labels, dtype=np.intp)
         return Balls(self.kernel, points[list(plan.centres)], points[list(plan.edges)], labels)
 
-    def classify(self, values: Floats) -> Ints:
+    def classify(self, values: Floats, progress: Progress = quietly) -> Ints:
         """Class numbers, or ABSTAIN, for complete rows of values."""
-        step = _COORDINATES_AT_ONCE // self.encoding.width
+        step = min(_ROWS_AT_ONCE, _COORDINATES_AT_ONCE // self.encoding.width)
         codes = np.empty(len(values), dtype=np.intp)
         for start in range(0, len(values), step):
+            progress(start / len(values))
             rows = slice(start, start + step)
             codes[rows] = self.balls.predict(self.encoding.points(values[rows]))
         return codes
 
-    def predict(self, table: Table) -> Predictions:
+    def predict(self, table: Table, progress: Progress = quietly) -> Predictions:
         """Classify each row of a table that has the model's features, found by name."""
         absent = [name for name in self.encoding.names if match_name(name, table.names) is None]
         if absent:
@@ -113,7 +138,7 @@ class TableModel:
         values = self.encoding.values(columns)
         complete = ~np.isnan(values).any(axis=1)
         codes = np.full(len(table), INCOMPLETE)
-        codes[complete] = self.classify(values[complete])
+        codes[complete] = self.classify(values[complete], progress)
         notes = [
             f"In {counted(unseen, 'row')}, “{feature.name}” has a category that the model has not "
             "seen. It counts as equally far from all that it has."
@@ -121,6 +146,8 @@ class TableModel:
             if isinstance(feature, TextFeature)
             and (unseen := int((column == len(feature.keys)).sum()))
         ]
+        if not table.reading.header:
+            notes.append("The table has no header, so its columns are matched by their places.")
         return Predictions(table, self.target, codes, (*table.notes, *notes))
 
     def score(self, predictions: Predictions) -> Score | None:
@@ -128,7 +155,7 @@ class TableModel:
         table = predictions.table
         if match_name(self.target.column, table.names) is None:
             return None
-        label = self._column(table, self.target.column, as_text=False)
+        label = self._column(table, self.target.column, self.target.spelt_as_text)
         if (label.missing | (predictions.codes == INCOMPLETE)).all():
             return None
         return Score.of(predictions, self.target.codes(label))

@@ -1,5 +1,6 @@
 """A model as plain data, and back. The names here are the file format: they never change."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any, TypeVar
 
@@ -8,6 +9,7 @@ import numpy as np
 from gemviz.certificate import Bound, Evidence
 from gemviz.data.tables import ReadOptions
 from gemviz.kernels.catalogue import kernel_from_dict, kernel_to_dict
+from gemviz.randomized.certificate import BallListCertificate, BallListEvidence
 from gemviz.tabular.encoding import Encoding, Feature, NumberFeature, TextFeature
 from gemviz.tabular.model import BallPlan, Examples, Provenance, TableModel
 from gemviz.tabular.target import Target
@@ -19,7 +21,7 @@ Json = dict[str, Any]
 def model_to_dict(model: TableModel) -> Json:
     examples = model.examples
     return {
-        "learner": "gem",
+        "learner": model.learner,
         "kernel": kernel_to_dict(model.kernel),
         "label": asdict(model.target),
         "features": [asdict(feature) for feature in model.encoding.features],
@@ -38,6 +40,14 @@ def model_to_dict(model: TableModel) -> Json:
 
 def certificate_to_dict(model: TableModel) -> Json:
     found = model.certificate
+    if isinstance(found, BallListCertificate):
+        return {
+            **_bound(found),
+            "beta": found.beta,
+            "errors": found.errors,
+            "kappa": found.kappa,
+            "bounds": asdict(found.bounds),
+        }
     return {
         **_bound(found),
         "beta": found.beta,
@@ -56,7 +66,7 @@ def _bound(bound: Bound) -> Json:
 def model_from_dict(saved: Json) -> TableModel:
     """Raises a built-in error if anything is absent, of the wrong type or out of range."""
     label, reading, examples = saved["label"], saved["reading"], saved["examples"]
-    _require(saved["learner"] == "gem", "the learner is not known")
+    _require(saved["learner"] in _EVIDENCE, "the learner is not known")
     model = TableModel(
         target=Target(
             _one(str, label["column"]),
@@ -76,7 +86,7 @@ def model_from_dict(saved: Json) -> TableModel:
             np.array(_each(int, examples["labels"]), dtype=np.intp),
         ),
         plan=BallPlan(*(_each(int, saved["balls"][key]) for key in ("centres", "edges", "labels"))),
-        evidence=_evidence(saved["evidence"]),
+        evidence=_EVIDENCE[saved["learner"]](saved["evidence"]),
         beta=float(saved["certificate"]["beta"]),
         provenance=_provenance(saved["provenance"]),
     )
@@ -97,7 +107,7 @@ def _feature(saved: Json) -> Feature:
     )
 
 
-def _evidence(saved: Json) -> Evidence:
+def _gem_evidence(saved: Json) -> Evidence:
     return Evidence(
         class_sizes=_each(int, saved["class_sizes"]),
         class_blockers=_each(int, saved["class_blockers"]),
@@ -107,7 +117,21 @@ def _evidence(saved: Json) -> Evidence:
     )
 
 
+def _ball_list_evidence(saved: Json) -> BallListEvidence:
+    counts = {key: _one(int, saved[key]) for key in ("n", "size", "errors")}
+    reals = ("log_message", "log_weight", "gibbs_error", "divergence", "mean_size", "kappa")
+    numbers: Json = counts | {key: float(saved[key]) for key in reals}
+    return BallListEvidence(**numbers)
+
+
+_EVIDENCE: dict[str, Callable[[Json], Evidence | BallListEvidence]] = {
+    "gem": _gem_evidence,
+    "ball-list": _ball_list_evidence,
+}
+
+
 def _provenance(saved: Json) -> Provenance:
+    temperature = saved.get("temperature")
     return Provenance(
         table=_one(str, saved["table"]),
         rows_in_file=_one(int, saved["rows_in_file"]),
@@ -119,6 +143,7 @@ def _provenance(saved: Json) -> Provenance:
         seed=_one(int, saved["seed"]),
         notes=_each(str, saved["notes"]),
         seen_before=_one(bool, saved["seen_before"]),
+        temperature=None if temperature is None else float(temperature),
     )
 
 
@@ -132,6 +157,11 @@ def _check(model: TableModel) -> None:
     _require(
         all(0 <= c < n_classes for c in (*plan.labels, *examples.labels)), "a class is unknown"
     )
+    centre = model.learner == "gem"
+    _require(count == model.certificate.k + centre, "its examples do not number k")
+    _require(centre or len(plan.edges) < len(plan.centres), "it has no default label")
+    _require(model.certificate.n > 0, "it certifies no rows")
+    _require(model.provenance.usable > 0, "it has no rows")
     _require(len(model.provenance.class_counts) == n_classes, "a class has no count")
     for feature, values in zip(model.encoding.features, examples.values.T, strict=True):
         if isinstance(feature, TextFeature):

@@ -1,9 +1,6 @@
 """What a model says of a table's rows, and how often that is right."""
 
-import csv
-import io
 import math
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,12 +9,11 @@ from gemviz.arrays import Ints
 from gemviz.data.tables import Table
 from gemviz.data.tables.names import unique_names
 from gemviz.gem.balls import ABSTAIN
+from gemviz.spreadsheet import to_csv
 from gemviz.tabular.target import Target
 
 INCOMPLETE = -2
 _STATUS = {ABSTAIN: "abstained", INCOMPLETE: "missing value"}
-# What a spreadsheet would run: anything after one of these signs, unless it is a plain number.
-_FORMULA = re.compile(r"[=@]|[+-](?![\d.,]*(?:[eE][+-]?\d+)?\Z)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,23 +34,11 @@ class Predictions:
         """For each row "predicted", "abstained" or "missing value"."""
         return [_STATUS.get(code, "predicted") for code in self.codes.tolist()]
 
-    @property
-    def header(self) -> list[str]:
-        """The table's column names, then two more for `labels` and `statuses`."""
-        return unique_names([*self.table.names, "prediction", "status"])
-
     def to_csv(self) -> str:
         """The table with its predictions, written so that a spreadsheet runs none of its cells."""
         columns = [column.written.to_pylist() for column in self.table.columns]
-        rows = zip(*columns, (label or "" for label in self.labels), self.statuses, strict=True)
-        writer = csv.writer(file := io.StringIO(), lineterminator="\n")
-        writer.writerow(map(inert, self.header))
-        writer.writerows(map(inert, row) for row in rows)
-        return file.getvalue()
-
-
-def inert(cell: str) -> str:
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+        header = unique_names([*self.table.names, "prediction", "status"])
+        return to_csv(dict(zip(header, [*columns, self.labels, self.statuses], strict=True)))
 
 
 @dataclass(frozen=True)

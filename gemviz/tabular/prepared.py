@@ -1,6 +1,7 @@
 """A table made ready for learning: columns chosen, rows divided, scaling fitted."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from gemviz.arrays import Floats, Ints
 from gemviz.data.tables import Table
 from gemviz.data.tables.columns import Column
 from gemviz.data.tables.names import listed
+from gemviz.data.tables.options import Question
 from gemviz.errors import InputError
 from gemviz.formatting import counted
 from gemviz.tabular.choice import choose_features, choose_label, left_out
@@ -18,6 +20,7 @@ from gemviz.tabular.target import Target, define_target
 
 # Beyond this ratio of spreads, the narrower feature hardly counts in a distance.
 _UNEVEN_SPREADS = 100
+_FEW_CLASSES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +35,15 @@ class Prepared:
     split: Split
     notes: tuple[str, ...]
 
-    @property
+    @cached_property
     def usable(self) -> Ints:
         return np.union1d(self.split.aside, self.split.certified)
+
+    @cached_property
+    def rows_lost_to_each(self) -> Ints:
+        """For each feature, the rows that lack nothing else."""
+        gaps = np.isnan(self.values)
+        return np.asarray(gaps[(gaps.sum(axis=1) == 1) & (self.labels >= 0)].sum(axis=0))
 
     def points(self, rows: Ints) -> Floats:
         return self.encoding.points(self.values[rows])
@@ -45,19 +54,27 @@ class Prepared:
 
 
 def prepare(table: Table, recipe: Recipe) -> Prepared:
+    if len(table) < 2:
+        raise InputError("The table has a single row of data. Learning needs at least 2.")
     label = choose_label(table, recipe.label)
     columns = choose_features(table, label, recipe.features)
-    target = define_target(label, recipe.one_class, recipe.threshold)
+    try:
+        target = define_target(label, recipe.one_class, recipe.threshold)
+    except Question as question:
+        raise Question(f"{question}{_other_labels(table, label)}", *question.options) from None
     encoding = Encoding.of(columns)
     values, labels = encoding.values(columns), target.codes(label)
     complete = ~np.isnan(values).any(axis=1) & (labels >= 0)
-    gaps = [f"{c.name}: {c.missing.sum():,}" for c in (label, *columns) if c.missing.any()]
+    gappy = sorted((label, *columns), key=lambda column: -column.cells.null_count)
+    gaps = [f"{c.name}: {c.cells.null_count:,}" for c in gappy if c.cells.null_count]
     if not complete.any():
         raise InputError(f"No row is complete. Cells missing by column: {listed(gaps)}.")
     if np.ptp(labels[complete]) == 0:
-        raise InputError(
+        raise Question(
             f"Every usable row has the class “{target.classes[labels[complete][0]]}” in "
             f"“{label.name}”, so there is nothing to learn. Choose another label."
+            f"{_other_labels(table, label)}",
+            "label",
         )
     split = split_rows(complete, recipe.set_aside, recipe.standardise, recipe.seed)
     if len(split.certified) < 2 or (recipe.standardise and len(split.aside) < 2):
@@ -71,10 +88,20 @@ def prepare(table: Table, recipe: Recipe) -> Prepared:
     notes = [*_left_out_notes(table, label, columns), *_spelling_notes([label, *columns])]
     if gaps:
         dropped = counted(int((~complete).sum()), "row is", "rows are")
-        notes.append(f"{dropped} dropped for missing values ({'; '.join(gaps[:8])}).")
+        more = f"; and {counted(len(gaps) - 5, 'more column')}" * (len(gaps) > 5)
+        notes.append(f"{dropped} dropped for missing values ({'; '.join(gaps[:5])}{more}).")
+    constant = (values[complete] == values[complete][0]).all(axis=0)
+    if names := [column.name for column, same in zip(columns, constant, strict=True) if same]:
+        notes.append(f"The same in every usable row, so no help: {listed(names)}.")
     if not recipe.standardise:
         notes += _spread_notes(encoding, values[complete])
     return Prepared(table, target, encoding, values, labels, split, tuple(notes))
+
+
+def _other_labels(table: Table, label: Column) -> str:
+    few = min(_FEW_CLASSES, len(table) // 2)
+    names = [c.name for c in table.columns if c is not label and 2 <= c.distinct <= few]
+    return f" Columns with few values: {listed(names)}." if names else ""
 
 
 def _left_out_notes(table: Table, label: Column, chosen: list[Column]) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from gemviz.errors import InputError
 from gemviz.gem.construction import check_d
 from gemviz.kernels.catalogue import KernelLike
+from gemviz.randomized.learner import KAPPA, TEMPERATURE
 
 LEARNERS = {"gem": "GEM", "ball-list": "Randomised ball list"}
 MOST_SET_ASIDE = 90
@@ -24,7 +25,11 @@ class Recipe:
     standardise : scale numbers by the mean and standard deviation of set-aside rows.
     set_aside : the percentage of rows to keep out of N, for trying kernels on.
     seed : decides the set-aside rows, the initial centre and the ball list's draw.
+    learner : "gem", or "ball-list", which may make training errors.
+    kernel : a name, or an object from `gemviz.kernels`.
     d : the most blockers that GEM may use; None for no limit.
+    beta : the chance that the certificate is allowed to be wrong.
+    temperature, kappa : as for `BallListClassifier`.
     """
 
     label: str | None = None
@@ -38,6 +43,8 @@ class Recipe:
     kernel: KernelLike = "linear"
     d: int | None = None
     beta: float = 1e-4
+    temperature: float = TEMPERATURE.default
+    kappa: float = KAPPA.default
 
     def __post_init__(self) -> None:
         check_d(self.d)
@@ -53,3 +60,6 @@ class Recipe:
             raise InputError(f"The learner must be one of {', '.join(LEARNERS)}.")
         if self.learner != "gem" and self.d is not None:
             raise InputError("d limits GEM only. The ball list chooses its own length.")
+        tuned = (self.temperature, self.kappa) != (TEMPERATURE.default, KAPPA.default)
+        if self.learner == "gem" and tuned:
+            raise InputError("The temperature and κ belong to the ball list, not to GEM.")

@@ -13,8 +13,8 @@ from gemviz.tabular.prepared import Prepared
 
 MOST_POINTS = 2_000
 # Cells × balls × coordinates that one picture may cost.
-_WORK = 600_000_000
-_CELLS_A_SIDE = (40, 320)
+_WORK = 300_000_000
+_CELLS_A_SIDE = (40, 480)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,12 +30,13 @@ class Axis:
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Rows to draw. `needed` marks those that the model is made of."""
+    """Rows to draw. `needed` marks the compression set, and `initial` GEM's initial centre."""
 
     lines: Ints
     values: Floats
     labels: Ints
     needed: Flags
+    initial: Flags
     predicted: Ints
     total: int
     """How many rows these were picked from."""
@@ -65,21 +66,26 @@ def rows_to_draw(model: TableModel, prepared: Prepared | None) -> Rows:
             prepared.values[rows],
             prepared.labels[rows],
         )
-    kept = np.sort(np.random.default_rng(0).permutation(len(lines))[:MOST_POINTS])
-    needed = np.isin(lines[kept], examples.lines)
-    return Rows(
-        lines[kept], values[kept], labels[kept], needed, model.classify(values[kept]), len(lines)
-    )
+    total = len(lines)
+    kept = np.sort(np.random.default_rng(0).permutation(total)[:MOST_POINTS])
+    lines, values, labels = lines[kept], values[kept], labels[kept]
+    initial = (lines == examples.lines[0]) & (model.learner == "gem")
+    needed = np.isin(lines, examples.lines) & ~initial
+    return Rows(lines, values, labels, needed, initial, model.classify(values), total)
 
 
 def first_axes(model: TableModel, rows: Rows) -> tuple[int, int]:
-    """The two features that best part the classes, numbers first. It affects the view only."""
+    """The two numbers that set the classes furthest apart, in the units that the kernel sees.
+
+    Along a feature that hardly counts in a distance, the picture would be a single colour.
+    """
     merits = []
     for feature, values in zip(model.encoding.features, rows.values.T, strict=True):
-        values = values / (np.abs(values).max() or 1.0)
+        if isinstance(feature, TextFeature):
+            merits.append(-1.0)
+            continue
         means = np.bincount(rows.labels, values) / np.maximum(np.bincount(rows.labels), 1)
-        explained = means[rows.labels].var() / (values.var() or 1.0)
-        merits.append(float(explained) - isinstance(feature, TextFeature))
+        merits.append(float(means[rows.labels].std()) / feature.scale)
     best = sorted(np.argsort(merits, kind="stable")[-2:].tolist())
     return best[0], best[-1]
 
@@ -90,13 +96,19 @@ def typical_row(rows: Rows) -> int:
     return int((gaps / np.maximum(gaps.mean(axis=0), 1e-300)).sum(axis=1).argmin())
 
 
+def first_slice(model: TableModel, prepared: Prepared | None) -> Slice:
+    rows = rows_to_draw(model, prepared)
+    row = typical_row(rows)
+    return cut_slice(model, rows, first_axes(model, rows), int(rows.lines[row]), rows.values[row])
+
+
 def cut_slice(
     model: TableModel, rows: Rows, axes: tuple[int, int], line: int, through: Floats
 ) -> Slice:
     """Vary two features, and hold the others at `through`, the values on that line of the file."""
     features = model.encoding.features
     side = int(np.clip(np.sqrt(_WORK / len(model.balls) / model.encoding.width), *_CELLS_A_SIDE))
-    side = min(side, int(np.sqrt(20_000_000 / model.encoding.width)))
+    side = min(side, int(np.sqrt(8_000_000 / model.encoding.width)))
     shown = np.vstack([rows.values, through])[:, list(axes)]
     across, up = (_axis(features[j], shown[:, place], side) for place, j in enumerate(axes))
     if axes[0] == axes[1]:
@@ -138,9 +150,8 @@ def _caption(others: int, line: int, rows: Rows) -> str:
     if others:
         held = "the other feature" if others == 1 else f"the other {others:,} features"
         caption = (
-            f"A slice: the background holds {held} at the values on line {line:,} (the star). "
-            "Each point is coloured by its real prediction from all features, so it may differ "
-            "from the background behind it."
+            f"A slice: the background holds {held} at the values on line {line:,} (boxed). "
+            "Points show their real predictions, from all features, so they may differ from it."
         )
     if len(rows.lines) < rows.total:
         caption += f" A random {len(rows.lines):,} of {rows.total:,} rows are drawn."

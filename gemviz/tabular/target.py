@@ -1,5 +1,6 @@
 """What is predicted: a column's classes, one class against the rest, or a threshold."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,11 +8,13 @@ import numpy as np
 from gemviz.arrays import Ints
 from gemviz.data.tables.columns import Column, category_key, number_key
 from gemviz.data.tables.names import listed
+from gemviz.data.tables.numbers import looks_like_number
 from gemviz.data.tables.options import Question
 from gemviz.errors import InputError
 from gemviz.tabular.choice import MAX_CATEGORIES, too_many_categories
 
 _FEW_VALUES = 20
+_PLAIN_NUMBER = r"-?(?:0|[1-9]\d*)(?:\.\d*[1-9])?(?:e[+-]\d+)?"  # as `number_key` writes them
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,13 @@ class Target:
     """The category of each class; with `one_class`, of the first alone."""
     one_class: bool = False
     threshold: float | None = None
+
+    @property
+    def spelt_as_text(self) -> bool:
+        """Whether a class, such as 01 or 2 mm, would be lost by reading the column as numbers."""
+        return any(
+            looks_like_number(key) and not re.fullmatch(_PLAIN_NUMBER, key) for key in self.keys
+        )
 
     def codes(self, column: Column) -> Ints:
         """Each row's class: -1 if it is missing, and len(classes) if it is none of them."""

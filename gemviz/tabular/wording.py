@@ -1,21 +1,23 @@
 """What is said of a model, in the same words on the page, in the report and in a terminal."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gemviz.certificate import Bound
+from gemviz.certificate import Bound, Certificate
+from gemviz.data.tables.names import unique_names
 from gemviz.formatting import confidence, counted, estimate, interval, percent
 from gemviz.kernels import Kernel
-from gemviz.kernels.catalogue import KERNEL_TITLES, kernel_name, kernel_texts
+from gemviz.kernels.catalogue import KERNELS, kernel_name
+from gemviz.randomized.certificate import BallListCertificate
 from gemviz.tabular.encoding import NumberFeature
 from gemviz.tabular.fitting import Trial
 from gemviz.tabular.model import TableModel
-from gemviz.tabular.predictions import Score, Tally
+from gemviz.tabular.predictions import Predictions, Score, Tally
 
 SEEN_BEFORE = (
-    "These rows had already been used with other settings. If that result guided these settings, "
-    "the stated confidence no longer holds. To try settings freely, set rows aside before the "
-    "first certificate, or confirm this model on a test file."
+    "These rows have shown a result before. If it guided these settings, the stated confidence "
+    "no longer holds: confirm the model on a test file."
 )
 
 
@@ -26,16 +28,26 @@ class Listing:
     header: tuple[str, ...]
     rows: list[tuple[str, ...]]
 
+    def columns(self) -> dict[str, list[str]]:
+        names = enumerate(unique_names(self.header))
+        return {name: [row[place] for row in self.rows] for place, name in names}
+
 
 def describe_kernel(kernel: Kernel) -> str:
-    settings = ", ".join(f"{name} {text}" for name, text in kernel_texts(kernel).items())
-    return KERNEL_TITLES[kernel_name(kernel)] + (f": {settings}" if settings else "")
+    entry = KERNELS[kernel_name(kernel)]
+    settings = []
+    for field in entry.settings:
+        value = getattr(kernel, field.name)
+        shown = f"[{describe_kernel(value)}]" if isinstance(value, Kernel) else field.spell(value)
+        settings.append(f"{field.label[0].lower()}{field.label[1:]} = {shown}")
+    return ", ".join([entry.title, *settings])
 
 
 def describe_model(model: TableModel) -> str:
     scaled = ", standardised" if model.provenance.standardised else ""
+    learner = "GEM" if model.learner == "gem" else "A randomised ball list"
     return (
-        f"GEM predicts “{model.target.column}” in {model.provenance.table} from "
+        f"{learner} predicts “{model.target.column}” in {model.provenance.table} from "
         f"{counted(len(model.encoding.features), 'feature')}{scaled}. "
         f"Kernel: {describe_kernel(model.kernel)}."
     )
@@ -43,6 +55,11 @@ def describe_model(model: TableModel) -> str:
 
 def abstention(model: TableModel) -> str:
     found = model.certificate
+    if isinstance(found, BallListCertificate):
+        return (
+            f"It has {counted(len(model.plan.edges), 'ball')} and a default label, so it never "
+            f"abstains. It gets {found.errors:,} of the other {found.n - found.k:,} rows wrong."
+        )
     if model.balls.covers_everything:
         return "It never abstains: its last ball covers everything."
     return (
@@ -53,9 +70,11 @@ def abstention(model: TableModel) -> str:
     )
 
 
-def named_bounds(model: TableModel) -> list[tuple[str, Bound]]:
+def _named_bounds(model: TableModel) -> list[tuple[str, Bound]]:
     found = model.certificate
     bounds: list[tuple[str, Bound]] = [("Wrong", found)]
+    if isinstance(found, BallListCertificate):
+        return bounds
     if not model.balls.covers_everything:
         bounds.append(("Wrong or abstains", found.wrong_or_abstains))
     return bounds + [(f"Wrong, given {name}", bound) for name, bound in found.per_class.items()]
@@ -64,7 +83,7 @@ def named_bounds(model: TableModel) -> list[tuple[str, Bound]]:
 def bounds_listing(model: TableModel) -> Listing:
     rows: list[tuple[str, ...]] = [
         (name, interval(bound.lower, bound.upper), f"{bound.k:,}", f"{bound.n:,}")
-        for name, bound in named_bounds(model)
+        for name, bound in _named_bounds(model)
     ]
     return Listing(("On a new row", "Certified", "Rows needed k", "Out of N"), rows)
 
@@ -74,11 +93,30 @@ def account_listing(model: TableModel) -> Listing:
     parts = [
         ("Dropped: a chosen column is missing", origin.dropped),
         ("Set aside: for scaling and trying kernels", origin.set_aside),
-        ("Initial centre", origin.usable - origin.set_aside - model.certificate.n),
+        *([("Initial centre", 1)] if model.learner == "gem" else []),
         ("Certified, N", model.certificate.n),
         ("In the file", origin.rows_in_file),
     ]
     return Listing(("Rows", "Count"), [(part, f"{count:,}") for part, count in parts])
+
+
+def classes_listing(model: TableModel) -> Listing:
+    counts = zip(model.target.classes, model.provenance.class_counts, strict=True)
+    return Listing(("Class", "Usable rows"), [(name, f"{count:,}") for name, count in counts])
+
+
+def cautions(model: TableModel) -> list[str]:
+    """What a reader must not miss about this certificate."""
+    origin = model.provenance
+    said = [SEEN_BEFORE] * origin.seen_before
+    commonest = max(origin.class_counts)
+    if model.certificate.upper >= (baseline := 1 - commonest / origin.usable):
+        name = model.target.classes[origin.class_counts.index(commonest)]
+        said.append(
+            f"This bound does not beat always answering “{name}”, which is wrong on "
+            f"{percent(baseline)} of the usable rows."
+        )
+    return said
 
 
 def assumptions(model: TableModel) -> list[str]:
@@ -89,10 +127,18 @@ def assumptions(model: TableModel) -> list[str]:
         "The label, features, kernel and other settings were fixed before seeing any result on "
         "the N certified rows. Certifying the same rows again and keeping the better result "
         "voids the guarantee.",
-        f"Each bound holds with confidence {confidence(model.beta)} on its own. "
-        "When several are quoted together, their chances of failing add up.",
-        found.withheld or "The lower bounds assume continuous measurements. The upper ones do not.",
     ]
+    if isinstance(found, Certificate):
+        said += [
+            f"Each bound holds with confidence {confidence(model.beta)} on its own. "
+            "When several are quoted together, their chances of failing add up.",
+            found.withheld or "The lower bounds assume continuous measurements. The upper do not.",
+        ]
+    else:
+        said.append(
+            f"The list was drawn once, with κ = {found.kappa:g} fixed beforehand. The bound is "
+            "Shah's Theorem 5, which gives no lower bound and none for single classes."
+        )
     if model.provenance.dropped:
         said.append("Incomplete rows were dropped, so the bounds speak of complete rows only.")
     return said
@@ -112,11 +158,11 @@ def features_listing(model: TableModel) -> Listing:
 
 
 def examples_listing(model: TableModel, most: int | None = None) -> Listing:
-    """The compression set, after the initial centre."""
+    """The compression set and, for GEM, the initial centre."""
     examples, features = model.examples, model.encoding.features
     rows = [
         (
-            f"blocker {place}" if place else "initial centre",
+            _role(model, place),
             str(examples.lines[place]),
             model.target.classes[examples.labels[place]],
             *(f.show(value) for f, value in zip(features, examples.values[place], strict=True)),
@@ -124,6 +170,29 @@ def examples_listing(model: TableModel, most: int | None = None) -> Listing:
         for place in range(len(examples.lines))[:most]
     ]
     return Listing(("Role", "Line in file", model.target.column, *model.encoding.names), rows)
+
+
+def describe_examples(model: TableModel, shown: Listing) -> str:
+    count, lost = len(model.examples.lines), "Every other row could be deleted without changing it."
+    if model.learner != "gem":
+        lost = "The other rows chose it and count its errors, but are not needed to predict."
+    said = f"The classifier is built from {counted(count, 'row')} of the table. {lost}"
+    if len(shown.rows) < count:
+        said += f" The first {len(shown.rows):,} are listed; the model file has them all."
+    return said
+
+
+def _role(model: TableModel, place: int) -> str:
+    if model.learner == "gem":
+        return f"blocker {place}" if place else "initial centre"
+    *centres, default = model.plan.centres
+    roles = [
+        f"{part} of ball {ball}"
+        for part, places in (("centre", centres), ("edge", model.plan.edges))
+        for ball, used in enumerate(places, 1)
+        if used == place
+    ]
+    return ", ".join(roles + ["default label"] * (place == default))
 
 
 def trials_listing(trials: Sequence[Trial]) -> Listing:
@@ -134,6 +203,14 @@ def trials_listing(trials: Sequence[Trial]) -> Listing:
         for trial in trials
     ]
     return Listing(("Kernel", "Set-aside rows needed", "Upper bound on so few rows"), rows)
+
+
+def describe_predictions(predictions: Predictions) -> str:
+    counts = Counter(predictions.statuses)
+    return (
+        f"Of {counted(counts.total(), 'row')}: {counts['predicted']:,} predicted, "
+        f"{counts['abstained']:,} abstained on, {counts['missing value']:,} with a missing value."
+    )
 
 
 def describe_score(score: Score, model: TableModel) -> str:

@@ -64,7 +64,7 @@ def test_predict_gives_the_library_s_predictions(capsys, tmp_path):
     printed = capsys.readouterr()
     assert printed.out == expected
     assert ",abstained\n" in expected
-    assert "missing value: 2" in printed.err
+    assert "2 with a missing value" in printed.err
     main(["predict", "model.json", "new.xlsx", "-o", "out.csv"])
     assert (tmp_path / "out.csv").read_text("utf-8-sig") == expected
 
@@ -73,7 +73,7 @@ def test_predict_gives_the_library_s_predictions(capsys, tmp_path):
     ("command", "message"),
     [
         ("certify absent.csv", "Cannot read absent.csv"),
-        ("certify train.csv --label mass", "split it at a threshold. See --label, --threshold."),
+        ("certify train.csv --label mass", "“soil”, “fruit”. See --label, --threshold."),
         ("certify train.csv --beta 2", "beta must be"),
         ("certify train.csv --kernel round", "kernel must be"),
         ("certify train.csv --try linear,rbf", "Set aside at least"),

@@ -30,15 +30,15 @@ def test_the_background_holds_other_features_at_the_row_and_points_keep_their_ow
     assert list(model.predict(as_table(place)).codes) == list(picture.regions[100, :300:10])
     real = model.predict(as_table(orchard())).codes[picture.rows.lines - 2]
     assert list(picture.rows.predicted) == list(real)
-    assert picture.rows.needed.sum() == model.certificate.k + 1
+    assert picture.rows.needed.sum() == model.certificate.k
 
 
 @pytest.mark.parametrize(
     ("features", "axes", "shape", "is_slice"),
     [
-        (("width", "mass"), None, (320, 320), False),
-        (("width",), None, (1, 320), False),
-        (None, (1, 2), (320, 3), True),
+        (("width", "mass"), None, (480, 480), False),
+        (("width",), None, (1, 480), False),
+        (None, (1, 2), (480, 3), True),
     ],
 )
 def test_text_axes_and_single_features(features, axes, shape, is_slice):

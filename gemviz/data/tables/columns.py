@@ -76,6 +76,12 @@ class Column:
         return np.asarray(self.cells.is_null().to_numpy(zero_copy_only=False), dtype=bool)
 
     @cached_property
+    def strays(self) -> pa.Array:
+        """The different texts that stand among a column's numbers."""
+        unread = np.isnan(self.numbers) if self.numbers is not None else self.missing
+        return self.cells.filter(unread).drop_null().unique()
+
+    @cached_property
     def distinct(self) -> int:
         """How many different cells there are, before spellings are merged."""
         return int(pc.count_distinct(self.cells).as_py())

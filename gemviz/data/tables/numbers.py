@@ -1,6 +1,7 @@
 """Numbers as people write them: 1234.5, 1,234.5, 1.234,5, 1 234,5, 12 mm, $3."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -70,7 +71,8 @@ def read_numerals(cells: pa.Array) -> Numerals:
 
 
 def looks_like_number(cell: str) -> bool:
-    return re.match(_WITH_UNIT, " ".join(cell.replace("−", "-").split())) is not None
+    words = unicodedata.normalize("NFKC", cell).replace("−", "-").split()
+    return re.match(_WITH_UNIT, " ".join(words)) is not None
 
 
 def spell_number(value: float) -> str:

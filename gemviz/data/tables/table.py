@@ -14,6 +14,8 @@ from gemviz.data.tables.names import find_column, listed, unique_names
 from gemviz.data.tables.options import ReadOptions
 from gemviz.errors import InputError
 
+# How files of these formats begin.
+WORKBOOK, PARQUET = b"PK\x03\x04", b"PAR1"
 _AUTOMATIC = ReadOptions()
 
 
@@ -31,9 +33,8 @@ class Reading:
 
     def __str__(self) -> str:
         parts = [
-            self.format,
-            self.encoding and f"encoding {self.encoding}",
-            self.separator and f"separator: {self.separator}",
+            f"{self.encoding.upper()} {self.format}" if self.encoding else self.format,
+            self.separator and f"separated by {self.separator.removesuffix('s')}s",
             self.sheet and f"sheet “{self.sheet}”",
             "with a header" if self.header else "no header",
             self.decimal == "comma" and "decimal comma",
@@ -104,7 +105,7 @@ def parse_table(content: bytes, name: str, options: ReadOptions = _AUTOMATIC) ->
 
 def _read_body(content: bytes, options: ReadOptions) -> tuple[Body, Reading]:
     # Each format's library is slow to import, and a file needs only one.
-    if content.startswith(b"PAR1"):
+    if content.startswith(PARQUET):
         from gemviz.data.tables.parquet import read_parquet
 
         grid, names = read_parquet(content)
@@ -113,7 +114,7 @@ def _read_body(content: bytes, options: ReadOptions) -> tuple[Body, Reading]:
         return Body(names, list(grid.columns), grid.lines), Reading("Parquet")
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("This is an old or password-protected Excel file. Save it as xlsx or CSV.")
-    if content.startswith(b"PK\x03\x04"):
+    if content.startswith(WORKBOOK):
         from gemviz.data.tables.workbook import read_sheet
 
         grid, sheet, sheets = read_sheet(content, options.sheet)
@@ -125,7 +126,7 @@ def _read_body(content: bytes, options: ReadOptions) -> tuple[Body, Reading]:
         check_text(text)
         separator = options.separator or find_separator(text)
         grid = split_text(text, separator)
-        reading = Reading("Text", encoding, separator)
+        reading = Reading("text", encoding, separator)
     return cut_body(grid, find_layout(grid, options), reading.separator), reading
 
 

@@ -4,6 +4,7 @@ import io
 import warnings
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -17,25 +18,35 @@ from gemviz.errors import InputError
 _LAST_EXCEL_ROW = 2**20
 
 
-def read_sheet(content: bytes, sheet: str | None) -> tuple[Grid, str, tuple[str, ...]]:
-    """The grid of a sheet, that sheet's name, and the names of all sheets."""
+@contextmanager
+def _opened(content: bytes) -> Iterator[Any]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             check_bytes(sum(f.file_size for f in archive.infolist()), "Unpacked, the workbook")
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions, not of values
-            book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            names = tuple(each.title for each in book.worksheets)
-            if sheet is None:
-                sheet = names[_first_with_a_table(book.worksheets)]
-            elif sheet not in names:
-                raise InputError(f"There is no sheet “{sheet}”. The sheets: {', '.join(names)}.")
-            return collect_grid(_numbered_rows(book[sheet])), sheet, names
+            yield load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     except InputError:
         raise
     except Exception as error:  # a damaged archive fails in zip, zlib, XML or openpyxl code
         raise InputError(
             "The file is a damaged workbook, or an archive of another kind. Save it as xlsx or CSV."
         ) from error
+
+
+def sheet_names(content: bytes) -> tuple[str, ...]:
+    with _opened(content) as book:
+        return tuple(each.title for each in book.worksheets)
+
+
+def read_sheet(content: bytes, sheet: str | None) -> tuple[Grid, str, tuple[str, ...]]:
+    """The grid of a sheet, that sheet's name, and the names of all sheets."""
+    with _opened(content) as book:
+        names = tuple(each.title for each in book.worksheets)
+        if sheet is None:
+            sheet = names[_first_with_a_table(book.worksheets)]
+        elif sheet not in names:
+            raise InputError(f"There is no sheet “{sheet}”. The sheets: {', '.join(names)}.")
+        return collect_grid(_numbered_rows(book[sheet])), sheet, names
 
 
 def _first_with_a_table(sheets: list[Any]) -> int:

@@ -1,0 +1,135 @@
+"""Choosing the label and the features, and settling doubts about their cells."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from gemviz.data.tables import Table
+from gemviz.data.tables.columns import Column, number_key
+from gemviz.data.tables.names import listed
+from gemviz.tabular.choice import MAX_CATEGORIES, choose_label, default_features
+from gemviz.tabular.prepared import Prepared
+from gemviz.ui import state
+from gemviz.ui.text import plain
+from gemviz.ui.your_data.reading import DECIMALS
+from gemviz.ui.your_data.widgets import bound
+from gemviz.ui.your_data.workspace import Choices, Source
+
+_RULES = {
+    "each": "One for each value",
+    "one": "One against the rest",
+    "threshold": "At a threshold",
+}
+_MOST_CLASSES_OFFERED, _MOST_STRAYS, _MOST_DOUBTS = 1_000, 20, 5
+_COSTLY_SHARE = 0.1
+
+
+def chosen_columns(source: Source, table: Table) -> tuple[Column, list[str]]:
+    label, features = choose_label(table, source.choices.label), source.choices.features
+    if features is None:
+        work_out = partial(default_features, table, label)
+        return label, source.memo.get("features", (table, label), work_out)
+    return label, list(features)
+
+
+def choose_columns(source: Source, table: Table) -> None:
+    label, features = chosen_columns(source, table)
+
+    def relabel(name: str) -> None:
+        picked = source.choices.features
+        source.choices = Choices(name, picked and tuple(f for f in picked if f != name))
+
+    with st.container(horizontal=True):
+        st.selectbox(
+            "Label", table.names, width=260, help="The column to predict.",
+            **bound("label", label.name, relabel),
+        )  # fmt: skip
+        _choose_classes(source, label)
+    st.multiselect(
+        "Features", [name for name in table.names if name != label.name],
+        help="The columns to predict it from. Text is one-hot coded. A row is dropped only if it "
+        "lacks the label or one of these.",
+        **bound("features", features, lambda names: source.choose(features=tuple(names))),
+    )  # fmt: skip
+
+
+def _choose_classes(source: Source, label: Column) -> None:
+    choices = source.choices
+
+    def set_rule(rule: str) -> None:
+        first = label.categories.names[0] if rule == "one" else None
+        source.choose(rule=rule, one_class=first, threshold=None)
+
+    possible = {"each": True, "one": label.kind != "empty", "threshold": label.kind == "number"}
+    st.selectbox(
+        "Classes", [rule for rule in _RULES if possible[rule] or rule == choices.rule],
+        format_func=_RULES.__getitem__, width=220, help="How the label's values become classes.",
+        **bound("rule", choices.rule, set_rule),
+    )  # fmt: skip
+    if choices.rule == "one":
+        names = dict.fromkeys([*label.categories.names[:_MOST_CLASSES_OFFERED], choices.one_class])
+        st.selectbox(
+            "The one class", list(names), width=220, help="All other values form a second class.",
+            **bound("one-class", choices.one_class, lambda name: source.choose(one_class=name)),
+        )  # fmt: skip
+    elif choices.rule == "threshold" and label.numbers is not None and label.kind == "number":
+        low, high = (number_key(end(label.numbers)) for end in (np.nanmin, np.nanmax))
+        st.number_input(
+            "Threshold", value=None, step=1.0, format="%g", placeholder=f"{low} to {high}",
+            width=220, help="One class is below this value; the other is at it or above.",
+            **bound("threshold", choices.threshold, lambda value: source.choose(threshold=value)),
+        )  # fmt: skip
+
+
+def offer_more_rows(source: Source, prepared: Prepared) -> None:
+    """One patchy feature can cost much of a table."""
+    names, gains = prepared.encoding.names, prepared.rows_lost_to_each
+    worst = int(gains.argmax())
+    if len(names) > 1 and gains[worst] >= max(2, _COSTLY_SHARE * len(prepared.table)):
+        rest = tuple(name for name in names if name != names[worst])
+        st.button(
+            plain(f"Leave out “{names[worst][:60]}” to keep {gains[worst]:,} more rows"),
+            on_click=_give, args=(partial(source.choose, features=rest),),
+        )  # fmt: skip
+
+
+def doubtful_features(source: Source, table: Table) -> list[Column]:
+    _, features = chosen_columns(source, table)
+    return [column for column in table.columns if column.doubt and column.name in features]
+
+
+def settle_doubts(source: Source, table: Table) -> None:
+    """Ask about each chosen column that could be misread."""
+    (_, features), doubtful = chosen_columns(source, table), doubtful_features(source, table)
+    for number, column in enumerate(doubtful[:_MOST_DOUBTS]):
+        st.warning(plain(column.doubt))
+        with st.container(horizontal=True):
+            for place, (title, answer) in enumerate(_answers(source, column, features).items()):
+                st.button(
+                    plain(title), key=f"data-doubt-{number}-{place}", on_click=_give, args=(answer,)
+                )
+    if others := [column.name for column in doubtful[_MOST_DOUBTS:]]:
+        st.caption(plain(f"Questions about {listed(others)} will follow."))
+
+
+def _give(answer: Callable[[], None]) -> None:
+    state.touch()
+    answer()
+
+
+def _answers(source: Source, column: Column, features: list[str]) -> dict[str, Callable[[], None]]:
+    options, answers = source.options, dict[str, Callable[[], None]]()
+    if not len(column.strays):
+        answers |= {title: partial(source.correct, decimal=m) for title, m in DECIMALS.items()}
+    else:
+        if len(column.strays) <= _MOST_STRAYS:
+            strays = column.strays.to_pylist()
+            title = f"Count {listed([text[:20] for text in strays], 3)} as missing"
+            answers[title] = partial(source.correct, missing=(*options.missing, *strays))
+        if column.distinct <= MAX_CATEGORIES:
+            as_text = (*options.as_text, column.name)
+            answers["Read as text"] = partial(source.correct, as_text=as_text)
+    rest = tuple(name for name in features if name != column.name)
+    return answers | {"Leave the column out": partial(source.choose, features=rest)}

@@ -1,0 +1,70 @@
+"""The slice through a model, with its choice of axes and row."""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from gemviz.arrays import Floats, Ints
+from gemviz.figures.table_slice import slice_figure
+from gemviz.tabular.slices import Rows, Slice, cut_slice, first_axes, rows_to_draw, typical_row
+from gemviz.ui import lecture
+from gemviz.ui.charts import show_chart
+from gemviz.ui.text import plain
+from gemviz.ui.your_data.widgets import bound
+from gemviz.ui.your_data.workspace import Result
+
+
+def show_slice(result: Result) -> Slice:
+    model, names = result.model, result.model.encoding.names
+    rows = result.memo.get("rows", None, lambda: rows_to_draw(model, result.prepared))
+    axes = result.axes = result.axes or first_axes(model, rows)
+    line = result.line = result.line or int(rows.lines[typical_row(rows)])
+    lines, values = result.memo.get("usable", None, partial(_usable_rows, result, rows))
+    through = values[np.flatnonzero(lines == line)[0]]
+    picture = result.memo.get(
+        "slice", (axes, line), lambda: cut_slice(model, rows, axes, line, through)
+    )
+    move = partial(_move, result, lines)
+    sliced = picture.through is not None
+    show_chart(
+        slice_figure(picture), "slice", "The model's regions and the table's rows",
+        height=27, on_click=move if sliced else None,
+    )  # fmt: skip
+    st.caption(plain(picture.caption) + " Click a point to slice through it." * sliced)
+    if len(names) > 1 and lecture.shown("slice", "Axes and row of the slice"):
+        with st.container(horizontal=True):
+            for place, title in enumerate(("Across", "Up")):
+                st.selectbox(
+                    title, names, help="It changes the view only: the model uses every feature.",
+                    **bound(title, names[axes[place]], partial(_turn, result, axes, place)),
+                )  # fmt: skip
+            if sliced:
+                st.number_input(
+                    "Through line", int(lines.min()), int(lines.max()), width=150,
+                    help="The line of the file whose values hold the other features still.",
+                    **bound("line", line, move),
+                )  # fmt: skip
+    return picture
+
+
+def _usable_rows(result: Result, drawn: Rows) -> tuple[Ints, Floats]:
+    prepared = result.prepared
+    if prepared is None:
+        return drawn.lines, drawn.values
+    usable = prepared.usable
+    return prepared.table.lines[usable], prepared.values[usable]
+
+
+def _turn(result: Result, axes: tuple[int, int], place: int, name: str) -> None:
+    """Choosing the other axis's feature swaps the two."""
+    chosen, other = result.model.encoding.names.index(name), axes[1 - place]
+    other = axes[place] if other == chosen else other
+    result.axes = (other, chosen) if place else (chosen, other)
+
+
+def _move(result: Result, lines: Ints, wanted: int) -> None:
+    """Not every line is a usable row: go on to the next that is."""
+    onward = lines[lines >= wanted] if wanted > (result.line or 0) else lines[lines <= wanted]
+    if len(onward):
+        result.line = int(onward[np.abs(onward - wanted).argmin()])

@@ -1,0 +1,64 @@
+"""Offering the visitor's table to the other pages, as the dataset “Your table”."""
+
+import streamlit as st
+
+from gemviz.data.measured import Measurements
+from gemviz.settings import DATASET, TABLE
+from gemviz.tabular.encoding import NumberFeature
+from gemviz.tabular.prepared import Prepared
+from gemviz.ui import state
+from gemviz.ui.navigation import TITLES
+from gemviz.ui.page import go_to
+from gemviz.ui.your_data.plan import Plan
+from gemviz.ui.your_data.workspace import Workspace, workspace
+
+
+def offer_table(work: Workspace, plan: Plan) -> None:
+    prepared, only_aside = plan.prepared, plan.recipe.set_aside > 0
+    offered = None
+    if work.upload and prepared:
+        offered = work.upload.memo.get(
+            "offered", prepared, lambda: _measurements(prepared, only_aside)
+        )
+    before = state.upload()
+    if before and state.read(DATASET) == TABLE:
+        if offered is None:
+            state.forget(DATASET.name, "x1", "x2")
+        elif offered.features != before.features:
+            state.forget("x1", "x2")
+    state.set_upload(offered)
+
+
+def _measurements(prepared: Prepared, only_aside: bool) -> Measurements | None:
+    features = prepared.encoding.features
+    numeric = [j for j, feature in enumerate(features) if isinstance(feature, NumberFeature)]
+    rows = prepared.split.aside if only_aside else prepared.usable
+    if len(numeric) < 2 or len(rows) < 2:
+        return None
+    return Measurements(
+        prepared.values[rows][:, numeric],
+        prepared.labels[rows],
+        tuple(features[j].name for j in numeric),
+        prepared.target.classes,
+    )
+
+
+def show_links(plan: Plan) -> None:
+    work, offered = workspace(), state.upload()
+    if work.upload is None or plan.prepared is None:
+        return
+    if offered is None:
+        st.caption("The other pages can show a table that has at least two numeric features.")
+        return
+    rows = plan.prepared.split.aside if plan.recipe.set_aside else plan.prepared.usable
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for route in ("explore", "compare", "randomized"):
+            if st.button(f"Open in {TITLES[route]}", on_click=state.touch):
+                work.ledger(plan.source).note_trial(plan.prepared.table.lines[rows])
+                go_to(route, state.texts() | {DATASET.name: TABLE})
+    st.caption(
+        f"Those pages get only the {len(rows):,} set-aside rows, so you can try anything there."
+        if plan.recipe.set_aside
+        else "Those pages show results on every row. To choose settings there and still certify "
+        "here, first set rows aside: they then get only those."
+    )

@@ -1,0 +1,76 @@
+"""Where the table comes from: the visitor's file or, until there is one, an example."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from gemviz.data.measured import BUNDLED
+from gemviz.data.tables.limits import MAX_COLUMNS, MAX_MEGABYTES, MAX_ROWS
+from gemviz.fields import ChoiceField
+from gemviz.spreadsheet import to_csv
+from gemviz.tabular.example import seedlings_csv
+from gemviz.ui import lecture, state
+from gemviz.ui.controls import control
+from gemviz.ui.your_data.steps import STEP
+from gemviz.ui.your_data.widgets import file_box
+from gemviz.ui.your_data.workspace import Source, Workspace
+
+MADE_UP = "seedlings"
+EXAMPLE = ChoiceField(
+    "example", "Example table", "Shown until you upload a table of your own.", MADE_UP,
+    {MADE_UP: "Example: Seedlings (made up)"}
+    | {name: f"Example: {entry.title}" for name, entry in BUNDLED.items()},
+)  # fmt: skip
+_INVITATION = (
+    f"**Certify your own table:** CSV or other text, xlsx or Parquet, up to {MAX_MEGABYTES} MB, "
+    f"{MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns."
+)
+_PRIVACY = "Only you can see your table. A link cannot carry it, and reloading the page clears it."
+
+
+def choose_source(work: Workspace) -> Source:
+    with st.container(horizontal=True, vertical_alignment="center", key="data-source"):
+        if lecture.shown("upload", "Upload a table"):
+            st.markdown(_PRIVACY if work.upload else _INVITATION)
+            held = work.upload.name if work.upload else None
+            file_box("Your table", "table", held, partial(_take, work))
+        if work.upload:
+            return work.upload
+        name = control(EXAMPLE, labelled=False)
+    if name not in work.examples:
+        work.examples[name] = _example(name)
+    return work.examples[name]
+
+
+def example_credit() -> str:
+    entry = BUNDLED.get(state.read(EXAMPLE))
+    return f"{entry.summary} Data: {entry.credit}" if entry else "The seedlings are made-up data."
+
+
+def fresh_example(work: Workspace) -> Callable[[], None] | None:
+    """What gives the example new rows to predict, if there can be any."""
+
+    def give() -> None:
+        state.touch()
+        work.new_table = Source("more-seedlings.csv", seedlings_csv(2_000, seed=1).encode())
+
+    possible = not (work.upload or work.opened) and state.read(EXAMPLE) == MADE_UP
+    return give if possible else None
+
+
+def _take(work: Workspace, name: str, content: bytes | None) -> None:
+    # A certificate of the visitor's own outlives the next upload, which may be a wrong file.
+    if work.upload is None or content is None:
+        work.fitted = work.new_table = None
+    work.upload = None if content is None else Source(name, content)
+    state.write(STEP, "table" if work.upload else STEP.default)
+
+
+def _example(name: str) -> Source:
+    if name == MADE_UP:
+        return Source(f"{name}.csv", seedlings_csv(1_000, seed=0).encode())
+    data = BUNDLED[name].load()
+    columns = dict(zip(data.features, data.X.T.tolist(), strict=True))
+    text = to_csv(columns | {"class": [data.classes[code] for code in data.y]})
+    return Source(f"{name}.csv", text.encode())

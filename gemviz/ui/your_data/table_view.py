@@ -1,0 +1,52 @@
+"""The Table step: what was read, and what is to be learnt from it."""
+
+import streamlit as st
+
+from gemviz.data.tables import Table
+from gemviz.tabular.overview import columns_listing, describe_rows, rows_listing
+from gemviz.ui import lecture
+from gemviz.ui.text import plain
+from gemviz.ui.your_data import sharing
+from gemviz.ui.your_data.columns import (
+    choose_columns,
+    chosen_columns,
+    doubtful_features,
+    offer_more_rows,
+    settle_doubts,
+)
+from gemviz.ui.your_data.plan import Plan
+from gemviz.ui.your_data.reading import show_reading
+from gemviz.ui.your_data.widgets import show_bullets, show_listing
+
+
+def show_table_step(plan: Plan) -> None:
+    source, table, prepared = plan.source, plan.table, plan.prepared
+    choices = st.container()
+    show_reading(source, table, "table-")
+    if table is None:
+        choices.error(plain(plan.problem))
+        return
+    with choices:
+        if lecture.shown("columns", "Label and features"):
+            choose_columns(source, table)
+        if prepared is not None:
+            st.success(plain(describe_rows(prepared, plan.recipe)))
+            offer_more_rows(source, prepared)
+        elif not any(plan.problem is column.doubt for column in doubtful_features(source, table)):
+            st.error(plain(plan.problem))
+        settle_doubts(source, table)
+        show_bullets([*(prepared.notes if prepared else ()), *table.notes[:20]])
+    _show_preview(plan, table)
+    sharing.show_links(plan)
+
+
+def _show_preview(plan: Plan, table: Table) -> None:
+    label, features = chosen_columns(plan.source, table)
+    rows, columns = st.tabs(["First rows, as understood", "Every column"])
+    with rows, st.container(key="data-wide-preview"):
+        show_listing(rows_listing(table), "preview")
+    with columns:
+        listing = plan.source.memo.get(
+            "columns", (table, label, features), lambda: columns_listing(table, label, features)
+        )
+        show_listing(listing, "columns")

@@ -1,0 +1,87 @@
+"""The Try kernels step: choosing on set-aside rows, which costs no confidence."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from gemviz.fields import ChoicesField, Field
+from gemviz.kernels.catalogue import KERNEL_TITLES, kernel_fields, kernel_name, read_kernel
+from gemviz.settings import KERNEL
+from gemviz.tabular.fitting import FEWEST_TRIAL_ROWS, Trial, try_kernels
+from gemviz.tabular.prepared import Prepared
+from gemviz.tabular.wording import trials_listing
+from gemviz.ui import state
+from gemviz.ui.controls import control
+from gemviz.ui.your_data import sharing
+from gemviz.ui.your_data.jobs import long_job
+from gemviz.ui.your_data.method import ASIDE
+from gemviz.ui.your_data.plan import Plan
+from gemviz.ui.your_data.widgets import show_listing
+from gemviz.ui.your_data.workspace import Workspace
+
+TRIES = ChoicesField(
+    "tries", "Kernels to try", "Each is fitted on the set-aside rows alone.",
+    ("linear", "lifted", "polynomial", "laplacian", "cosine"), KERNEL_TITLES, 1, len(KERNEL_TITLES),
+)  # fmt: skip
+_SUGGESTED_SHARE = 30
+_TRYING = "Trying kernels"
+
+
+def show_trials_step(work: Workspace, plan: Plan, prepared: Prepared) -> None:
+    aside, certified = len(prepared.split.aside), len(prepared.split.certified)
+    st.markdown(
+        "Keeping the best of several certificates voids them. So try kernels on set-aside rows, "
+        "as often as you like, and then certify once on the others."
+    )
+    if aside < FEWEST_TRIAL_ROWS:
+        st.info(f"Trying kernels needs at least {FEWEST_TRIAL_ROWS} set-aside rows.")
+        if plan.recipe.set_aside < _SUGGESTED_SHARE:
+            st.button(
+                f"Set {_SUGGESTED_SHARE}% aside",
+                on_click=state.write,
+                args=(ASIDE, _SUGGESTED_SHARE),
+            )
+        return
+    names = control(TRIES)
+    _kernel_settings(names)
+    trials = _run(work, plan, prepared, names)
+    if trials is None:
+        st.button("Try them again", on_click=state.touch)
+        return
+    show_listing(trials_listing(trials), "trials")
+    st.caption(
+        f"The best comes first. These figures are from {aside:,} rows and certify nothing; "
+        f"the other {certified:,} rows are kept for the certificate."
+    )
+    best = kernel_name(trials[0].kernel)
+    if not trials[0].refusal and best != state.read(KERNEL):
+        st.button(f"Use the best: {KERNEL.title(best)}", on_click=state.write, args=(KERNEL, best))
+    sharing.show_links(plan)
+
+
+def _kernel_settings(names: tuple[str, ...]) -> None:
+    """Those that the sidebar does not show already."""
+    shown = kernel_fields(state.read(KERNEL), state.read)
+    fields: list[Field[Any]] = [f for name in names for f in kernel_fields(name, state.read)]
+    with st.container(horizontal=True, gap="medium"):
+        for field in dict.fromkeys(field for field in fields if field not in shown):
+            with st.container(width=210):
+                control(field)
+
+
+def _run(
+    work: Workspace, plan: Plan, prepared: Prepared, names: tuple[str, ...]
+) -> list[Trial] | None:
+    kernels = [read_kernel(name, state.read) for name in names]
+    recipe = replace(plan.recipe, kernel="linear", d=None)
+
+    def work_out() -> list[Trial]:
+        with long_job(work, _TRYING) as progress:
+            trials = try_kernels(prepared, recipe, kernels, progress)
+        work.ledger(plan.source).note_trial(prepared.table.lines[prepared.split.aside])
+        return trials
+
+    if work.stopped == _TRYING:
+        return None
+    return plan.source.memo.get("trials", (prepared, recipe, kernels), work_out)

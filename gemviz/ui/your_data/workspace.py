@@ -1,0 +1,121 @@
+"""What a visitor has brought to the page. It lives in their session, and in no shared cache."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from gemviz.data.tables import ReadOptions, Table, parse_table
+from gemviz.errors import InputError
+from gemviz.tabular.ledger import Ledger
+from gemviz.tabular.model import TableModel
+from gemviz.tabular.prepared import Prepared
+
+T = TypeVar("T")
+
+
+class Memo:
+    """The last answer to each question, refusals included, for as long as its inputs stand."""
+
+    def __init__(self) -> None:
+        self._answers: dict[str, tuple[object, Any]] = {}
+
+    def get(self, question: str, inputs: object, work_out: Callable[[], T]) -> T:
+        if question not in self._answers or self._answers[question][0] != inputs:
+            try:
+                self._answers[question] = inputs, work_out()
+            except InputError as error:
+                self._answers[question] = inputs, error
+        answer: T = self._answers[question][1]
+        if isinstance(answer, InputError):
+            raise answer.with_traceback(None)
+        return answer
+
+    def peek(self, question: str, inputs: object) -> Any:
+        """The answer if it is at hand, or else None."""
+        known, answer = self._answers.get(question, (None, None))
+        return answer if known == inputs and not isinstance(answer, InputError) else None
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The part of a recipe that names a table's columns, and so cannot be in a link."""
+
+    label: str | None = None
+    features: tuple[str, ...] | None = None
+    rule: str = "each"
+    one_class: str | None = None
+    threshold: float | None = None
+
+
+@dataclass(eq=False)
+class Source:
+    """A file, and the visitor's corrections to how it is read."""
+
+    name: str
+    content: bytes
+    options: ReadOptions = field(default_factory=ReadOptions)
+    choices: Choices = field(default_factory=Choices)
+    memo: Memo = field(default_factory=Memo)
+
+    def table(self) -> Table:
+        return self.memo.get("table", self.options, self._parse)
+
+    def _parse(self) -> Table:
+        with st.spinner("Reading the file"):
+            return parse_table(self.content, self.name, self.options)
+
+    def correct(self, **changes: Any) -> None:
+        self.options = replace(self.options, **changes)
+
+    def choose(self, **changes: Any) -> None:
+        self.choices = replace(self.choices, **changes)
+
+
+@dataclass(eq=False)
+class Result:
+    """A model and how it is being viewed. One that was opened from a file has no `prepared`."""
+
+    model: TableModel
+    prepared: Prepared | None = None
+    content: bytes | None = None
+    """The file that it was fitted on."""
+    settings: object = None
+    axes: tuple[int, int] | None = None
+    line: int | None = None
+    memo: Memo = field(default_factory=Memo)
+
+    def at(self, beta: float) -> TableModel:
+        """β needs no new fit. An opened model keeps the β that it was saved with."""
+        if self.prepared is None:
+            return self.model
+        return self.memo.get("model", beta, lambda: replace(self.model, beta=beta))
+
+
+@dataclass
+class Workspace:
+    upload: Source | None = None
+    examples: dict[str, Source] = field(default_factory=dict)
+    fitted: Result | None = None
+    opened: Result | None = None
+    new_table: Source | None = None
+    running: str | None = None
+    stopped: str | None = None
+    """The long job that was cut short to start this run of the page."""
+    ledgers: dict[bytes, Ledger] = field(default_factory=dict)
+
+    @property
+    def result(self) -> Result | None:
+        return self.opened or self.fitted
+
+    def ledger(self, source: Source) -> Ledger:
+        """By contents, so that uploading a file again does not make its rows fresh."""
+        digest = source.memo.get("digest", None, lambda: hashlib.sha256(source.content).digest())
+        return self.ledgers.setdefault(digest, Ledger())
+
+
+def workspace() -> Workspace:
+    work: Workspace = st.session_state.setdefault("your-data", Workspace())
+    return work
