@@ -20,7 +20,8 @@ from gemviz.settings import DataSettings, check_workload
 
 TEST_SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 MOST_REPEATS = 30
-# The app repeats the comparison less often where that would take more balls or rows than these.
+# The app repeats the comparison less often where that would take more balls or rows than these,
+# and tries fewer splits where even one sample does.
 _MOST_BALLS, _MOST_ROWS = 1500, 40_000
 
 
@@ -117,4 +118,5 @@ def splits_for(data: DataSettings, kernel: Kernel, d: int) -> Splits:
         else data.table.sample(data.features, seed, data.standardise)
         for seed in range(data.seed + 1, data.seed + repeats)
     )
-    return try_splits([first, *further], kernel, d)
+    shares = TEST_SHARES if repeats else TEST_SHARES[2::2]
+    return try_splits([first, *further], kernel, d, shares)

@@ -27,9 +27,10 @@ _finding = threading.Lock()
 
 
 def balls_a_trial(study: Study) -> int:
-    """The most that a trial can take. A ball among many examples counts for more."""
+    """The most that a trial can take. Many examples, or a slow kernel, make a ball count more."""
     balls = _BALLS_FOR_A_LIST if study.ball_list else study.tries * min(study.d or study.n, study.n)
-    return balls * (1 + study.n // 5000)
+    scanned = any(not as_kernel(kernel).metric(2).monotone for kernel in study.kernels)
+    return balls * (1 + study.n // 5000) * (4 if scanned else 1)
 
 
 def is_light(study: Study) -> bool:
@@ -38,7 +39,7 @@ def is_light(study: Study) -> bool:
 
 
 def check_trial_size(study: Study) -> None:
-    """Refuse trials that would each hold the bench for seconds."""
+    """Refuse trials that would each hold the bench for long."""
     for kernel in study.kernels:
         check_workload(as_kernel(kernel), study.n)
     if balls_a_trial(study) > MOST_BALLS_A_TRIAL:

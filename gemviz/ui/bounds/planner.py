@@ -1,0 +1,61 @@
+"""How much data does a target take, and how many centres does my data allow?"""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from gemviz.bounds import examples_needed, largest_d
+from gemviz.errors import InputError
+from gemviz.experiments.bound_curves import BoundCurves, bound_curves
+from gemviz.fields import NumberField
+from gemviz.figures.bounds import plan_figure
+from gemviz.formatting import confidence, counted, percent
+from gemviz.settings import BETA, D
+from gemviz.ui.bounds.calculator import EXAMPLES
+from gemviz.ui.charts import show_chart
+from gemviz.ui.controls import control
+from gemviz.ui.text import plain
+
+TARGET = NumberField(
+    "target", "Target risk", "The highest chance of a wrong label that you accept: 0.05 is 5%.",
+    0.05, 1e-6, 0.99,
+    (1e-6, 1e-5, 1e-4, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5),
+    lambda share: f"{100 * share:g}%",
+)  # fmt: skip
+
+
+def show() -> None:
+    with st.sidebar:
+        target, beta = control(TARGET), control(BETA)
+    st.markdown(
+        "GEM never needs more than d examples, so it can promise a risk before seeing any data. "
+        "The promise is about wrong labels: if d is too small, GEM often abstains."
+    )
+    left, right = st.columns(2, gap="medium")
+    with left:
+        st.markdown("##### How many examples do I need?")
+        d = control(replace(D, help="The most balls that GEM may use."))
+        n = examples_needed(target, d, beta)
+        curves = bound_curves("n", d, n, beta)
+        _show_answer(f"N = {n:,}", f"or more, with at most {counted(d, 'centre')},", curves, beta)
+        show_chart(plan_figure(curves, target), "plan-n", "The promised risk against N", height=21)
+    with right:
+        st.markdown("##### How many centres can I afford?")
+        n = control(EXAMPLES)
+        try:
+            d = largest_d(target, n, beta)
+        except InputError as error:
+            curves = bound_curves("k", 1, n, beta)
+            st.warning(plain(error))
+        else:
+            curves = bound_curves("k", d, n, beta)
+            _show_answer(f"d = {d:,}", f"or fewer, on {counted(n, 'example')},", curves, beta)
+        show_chart(plan_figure(curves, target), "plan-d", "The promised risk against d", height=21)
+
+
+def _show_answer(answer: str, condition: str, curves: BoundCurves, beta: float) -> None:
+    promise = percent(float(curves.bounds.one_sided[curves.chosen]))
+    st.html(
+        f'<div class="gv-card"><p class="gv-headline">{answer}</p><p>{condition} promises a risk '
+        f"of at most <b>{promise}</b> with confidence {confidence(beta)}.</p></div>"
+    )

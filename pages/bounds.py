@@ -1,0 +1,21 @@
+"""Bounds: how do k, N and β set the bound, and how much data do I need?"""
+
+from gemviz.fields import ChoiceField
+from gemviz.ui.bounds import calculator, holdout, planner
+from gemviz.ui.controls import control
+from gemviz.ui.page import page
+
+TOPIC = ChoiceField(
+    "section", "Topic", "Only the comparison with a test set uses a dataset.", "calculator",
+    {"calculator": "Calculator", "holdout": "Why not hold out a test set?", "planner": "Planner"},
+)  # fmt: skip
+
+# Each topic puts its own controls in the sidebar.
+with page("bounds", controls=()) as settings:
+    match control(TOPIC, buttons=True, labelled=False):
+        case "calculator":
+            calculator.show()
+        case "holdout":
+            holdout.show(settings)
+        case "planner":
+            planner.show()

@@ -1,0 +1,72 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+
+from gemviz.bounds import risk_interval
+from gemviz.experiments.coverage import BallList, BestOf, Study, run_study
+from gemviz.experiments.coverage.comparison import cases, misses_by_beta
+from gemviz.figures.coverage import misses_figure, risk_figure, stacked_figure
+
+STUDY = Study(n=80, trials=75, seed=2)
+
+
+@pytest.fixture(scope="module")
+def results():
+    return run_study(STUDY)
+
+
+def named(figure):
+    return {trace.name: trace for trace in figure.data}
+
+
+def test_each_mark_is_its_trial_and_the_rings_are_those_outside_the_drawn_band(results):
+    coverage = results.judged(0.9)
+    figure = risk_figure(coverage)
+    traces, (lower, upper) = named(figure), figure.data[1:3]
+    np.testing.assert_allclose([lower.y, upper.y], risk_interval(np.array(lower.x), 80, 0.9))
+    outside = []
+    for first, title in enumerate(["Linear", "Lifted"]):
+        marks = traces[title]
+        assert list(marks.customdata) == list(range(first, 150, 2))
+        for number, k, risk in zip(marks.customdata, marks.x, marks.y, strict=True):
+            trial = results.trials[number]
+            assert (k, risk) == (sum(trial.evidence.class_blockers), trial.truths[0].value)
+            outside += [number] * (not lower.y[k] <= risk <= upper.y[k])
+    assert sorted(outside) == list(traces["Miss"].customdata) != []
+
+
+def test_the_stack_draws_each_interval_once_over_its_pages(results):
+    coverage, bars = results.judged(0.9), {}
+    for first in (1, 101):
+        traces = named(stacked_figure(coverage, first))
+        for name in ("Interval that holds", "Interval that misses"):
+            x, y = traces[name].x, traces[name].y
+            for number, lower, upper in zip(x[::3], y[::3], y[1::3], strict=True):
+                assert number not in bars
+                bars[number] = lower <= coverage.truth[number - 1] <= upper
+                assert bars[number] == name.endswith("holds")
+    assert sorted(bars) == list(range(1, 151))
+
+
+def test_a_ball_list_is_drawn_against_its_own_bound():
+    coverage = run_study(Study(n=40, kernels=["linear"], trials=3, ball_list=BallList())).judged(
+        0.1
+    )
+    assert list(named(risk_figure(coverage))["Linear"].x) == coverage.upper.tolist()
+
+
+def test_misses_are_drawn_for_each_case_with_exact_intervals(results):
+    picked = run_study(replace(STUDY, flaw=BestOf(4)))
+    traces = named(misses_figure(misses_by_beta(cases(results, picked), 0.85)))
+    for title, source, level in [
+        ("Assumptions hold", results, 0.85),
+        ("Best of 4", picked, 0.85),
+        ("Best of 4, at β/4", picked, 0.85 / 4),
+    ]:
+        trace, misses = traces[title], int(source.judged(level).missed.sum())
+        at = trace.x.index(0.85)
+        assert trace.y[at] == misses / 150
+        high = binomtest(misses, 150).proportion_ci().high
+        assert trace.y[at] + trace.error_y.array[at] == pytest.approx(high)

@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+from scipy.stats import beta
+
+from gemviz.data.measured import Measurements
+from gemviz.data.sample import generate
+from gemviz.experiments.holdout import try_splits
+from gemviz.formatting import percent
+from tests.pages import page_text, parts, run_page
+
+
+def table(app):
+    return dict(parts(app, "table")[0]["columns"])
+
+
+@pytest.mark.parametrize("against", ["k", "n", "beta"])
+@pytest.mark.parametrize(("k", "lower", "upper"), [(35, 0.0287, 0.1377), (11, 0.0025, 0.0685)])
+def test_the_calculator_gives_the_papers_intervals(k, lower, upper, against):
+    app = run_page("bounds", k=k, against=against)
+    assert f"{lower:.2%} to {upper:.2%}" in page_text(app)
+    assert table(app)["Risk at most"][0] == percent(beta.isf(1e-4, k + 1, 500 - k))
+    *curves, dots = parts(app, "chart")[0]["figure"]["data"]
+    assert len(curves) == 6
+    assert dots["x"][0] == {"k": k, "n": 500, "beta": 1e-4}[against]
+    assert dots["y"][:2] == pytest.approx([lower, upper], abs=5e-5)
+    assert sorted(map(percent, dots["y"][1:5])) == sorted(table(app)["Risk at most"])
+
+
+@pytest.mark.parametrize("against", ["k", "n", "beta"])
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ({"k": 0, "examples": 1, "beta": 0.99}, "0% to "),
+        ({"k": 500, "beta": 1e-30}, "to 100%"),
+        ({"examples": 1}, "k cannot exceed N"),
+        ({"k": 10**8, "examples": 10**9}, "10.0"),
+        ({"examples": 10**10}, "from 1 to 1,000,000,000"),
+    ],
+)
+def test_the_calculator_takes_extremes(query, text, against):
+    app = run_page("bounds", against=against, **query)
+    assert text in page_text(app)
+    assert len(parts(app, "chart")) == 1
+
+
+def test_holding_out_loses_on_the_disc():
+    app = run_page("bounds", section="holdout", seed=7)
+    samples = [generate("disc", 500, 0.0, seed) for seed in range(7, 37)]
+    expected = try_splits(samples, d=50).bounds(1e-4)
+    shown = table(app)
+    assert shown["Test"] == [str(count) for count in range(0, 401, 50)]
+    assert shown["Risk at most"][0] == percent(expected.mean_certificate)
+    assert shown["Risk at most"][1:] == list(map(percent, expected.mean_held_out))
+    assert "The certificate is tighter" in page_text(app)
+
+
+def test_a_test_set_wins_at_a_low_confidence():
+    app = run_page("bounds", section="holdout", noise=0.1, d=2000, beta=0.5)
+    first, *splits = (float(cell[:-1]) for cell in table(app)["Risk at most"])
+    assert min(splits) < first
+    assert "A test set is tighter" in page_text(app)
+
+
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ({"n": 1}, "at least 2 examples"),
+        ({"n": 2, "beta": 1e-30}, "The two are level"),
+        ({"d": 1, "beta": 0.99}, "compare abstentions too"),
+        ({"dataset": "blank"}, "not a random sample"),
+        ({"dataset": "iris"}, "The same 149 examples"),
+        ({"dataset": "wine", "standardise": 1}, "The same 160 examples"),
+        ({"dataset": "table"}, "cannot carry a table"),
+        ({"kernel": "product", "n": 20_000}, "limits it to"),
+        ({"kernel": "custom", "formula": "log(x1)"}, "log"),
+    ],
+)
+def test_holding_out_takes_extremes(query, text):
+    assert text in page_text(run_page("bounds", section="holdout", **query))
+
+
+def test_holding_out_uses_an_uploaded_table():
+    app = run_page("bounds", section="holdout")
+    X = np.random.default_rng(0).normal(size=(61, 2))
+    app.session_state["visit"].upload = Measurements(X, (X[:, 0] > 0) * 1, ("u", "v"), ("p", "q"))
+    app.query_params["dataset"] = "table"
+    text = page_text(app.run())
+    assert "The same 60 examples" in text
+    assert "30 shuffles" in text
+
+
+@pytest.mark.parametrize(
+    ("query", "texts"),
+    [
+        ({}, ["N = 1,790", "d = 6<"]),
+        ({"examples": 1790}, ["d = 50<"]),
+        ({"examples": 1789}, ["d = 49<"]),
+        ({"examples": 1}, ["N = 1,790", "even d = 1 promises only 100%", "Collect at least"]),
+        ({"target": 1e-6, "d": 2000, "beta": 1e-30}, ["N = 2,", "no d can promise"]),
+        ({"target": 0.99, "d": 1, "beta": 0.99, "examples": 10**9}, ["N = 2<", "d = 98"]),
+        ({"target": 0}, ["target must be"]),
+    ],
+)
+def test_the_planner(query, texts):
+    app = run_page("bounds", section="planner", **query)
+    assert [text for text in texts if text not in page_text(app)] == []
+    assert len(parts(app, "chart")) == 2
