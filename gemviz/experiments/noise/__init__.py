@@ -1,0 +1,1 @@
+"""GEM and the randomised ball list on noisy labels."""

@@ -1,0 +1,101 @@
+"""The posterior: how its lists vote, and how its weight is spread."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from gemviz.arrays import Ints
+from gemviz.data.sample import Sample
+from gemviz.experiments.noise.posterior import CandidateGroups, VoteMap
+from gemviz.figures import palette
+from gemviz.figures.regions import Look, class_name, points_figure
+from gemviz.figures.style import axis, literal, new_figure
+from gemviz.formatting import counted, percent
+
+_FULL_OPACITY = 0.5
+_SMALLEST_MARK, _LARGEST_MARK = 5, 56
+_NEGLIGIBLE = 1e-4
+
+
+def _layer(votes: VoteMap, label: int, name: str, **style: Any) -> dict[str, Any]:
+    return {
+        "type": "heatmap", "x": votes.xs, "y": votes.ys, "zmin": 0, "zmax": 100,
+        "z": np.rint(100 * votes.shares[label]).astype(np.uint8), "zsmooth": "best",
+        "hovertemplate": f"%{{z}}% of draws say {literal(class_name(name))}<extra></extra>",
+        **style,
+    }  # fmt: skip
+
+
+def _layers(votes: VoteMap, classes: tuple[str, ...]) -> list[dict[str, Any]]:
+    """A class's colour where the draws agree on it, fading as they disagree."""
+
+    def shade(label: int, opacity: float = _FULL_OPACITY) -> str:
+        return palette.translucent(palette.colour(label), opacity)
+
+    if len(classes) == 2:
+        scale = [[0, shade(0)], [0.5, shade(0, 0)], [0.5, shade(1, 0)], [1, shade(1)]]
+        title = {"text": f"Draws that say {literal(class_name(classes[1]))}", "side": "right"}
+        bar = {"title": title, "ticksuffix": "%", "thickness": 12, "outlinewidth": 0, "len": 0.9}
+        return [_layer(votes, 1, classes[1], colorscale=scale, colorbar=bar)]
+    layers = []
+    leaders = votes.shares.argmax(axis=0)
+    for label in np.unique(leaders).tolist():
+        scale = [[0, shade(label, 0)], [0.4, shade(label, 0)], [1, shade(label)]]
+        layer = _layer(votes, label, classes[label], colorscale=scale, showscale=False)
+        # Only the leading class answers the pointer.
+        leading = np.where(leaders == label, layer["z"], np.nan).astype(np.float32)
+        layers.append(layer | {"z": leading, "hoverongaps": False, "zsmooth": False})
+    return layers
+
+
+def vote_figure(votes: VoteMap, sample: Sample, compression: Ints) -> go.Figure:
+    """The votes under the examples, with rings on the drawn list's compression set."""
+    look = Look(outlines=False, initial_centre=False)
+    points = points_figure(sample, compression, look, abstains=False)
+    across, up = (points["layout"][name] | {"automargin": True} for name in ("xaxis", "yaxis"))
+    figure = new_figure(across, up)
+    figure.add_traces([*_layers(votes, sample.classes), *points["data"]])
+    figure.update_traces(marker_opacity=0.6, marker_size=4.5, selector={"meta": "class"})
+    return figure
+
+
+def _count_axis(title: str, counts: Ints) -> dict[str, Any]:
+    low, high = int(counts.min()), int(counts.max())
+    room = max(0.12 * (high - low), 0.9)
+    step = 1 if high - low < 8 else None
+    return axis(title, range=[low - room, high + room], dtick=step, tickformat=",d")
+
+
+def candidates_figure(groups: CandidateGroups) -> go.Figure:
+    """The axes span the contending lists. Hopeless ones would squeeze those into a corner."""
+    figure = new_figure(
+        _count_axis("Training errors", groups.errors[groups.contending]),
+        _count_axis("Examples in the compression set", groups.sizes[groups.contending]),
+    )
+    figure.update_layout(legend_itemsizing="constant")
+    diameters = np.maximum(_LARGEST_MARK * np.sqrt(groups.chances), _SMALLEST_MARK)
+    texts = np.array([
+        f"{counted(count, 'list')} of {counted(size, 'example')}, {counted(errors, 'error')}<br>"
+        f"Chance of being drawn: {percent(chance) if chance >= _NEGLIGIBLE else 'almost none'}"
+        for count, size, errors, chance in zip(
+            groups.counts, groups.sizes, groups.errors, np.minimum(groups.chances, 1), strict=True
+        )
+    ])  # fmt: skip
+    likely = groups.chances >= _NEGLIGIBLE
+    kinds = (
+        ("Almost never drawn", ~likely, palette.ABSTENTION),
+        ("May be drawn", likely, palette.BOUND),
+    )
+    for name, rows, colour in kinds:
+        figure.add_scatter(
+            x=groups.errors[rows].tolist(), y=groups.sizes[rows].tolist(), name=name,
+            mode="markers", hovertext=texts[rows].tolist(), hoverinfo="text",
+            marker={"size": diameters[rows].tolist(), "color": colour, "opacity": 0.55},
+        )  # fmt: skip
+    figure.add_scatter(
+        x=[int(groups.errors[groups.drawn])], y=[int(groups.sizes[groups.drawn])],
+        name="This draw", mode="markers", hoverinfo="skip",
+        marker={"symbol": "diamond", "size": 9, "color": palette.INK},
+    )  # fmt: skip
+    return figure

@@ -1,0 +1,49 @@
+"""The page's own settings, and the notes that go with every view."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from gemviz.data.measured import BUNDLED
+from gemviz.experiments.noise.flips import NoisySamples
+from gemviz.fields import ChoiceField, NumberField
+from gemviz.settings import NOISE
+
+_USUAL_NOISE = 0.1
+
+TOPIC = ChoiceField(
+    "topic", "View", "What to look at. The sample and the draw are the same in every view.", "pair",
+    {
+        "pair": "Side by side", "sweep": "Bound against noise", "posterior": "The posterior",
+        "breakdown": "Where the bound comes from", "bounds": "All the bounds",
+    },
+)  # fmt: skip
+
+
+def noise_field(samples: NoisySamples) -> NumberField[float]:
+    """The page has a slider of its own, since the shared one starts with no noise to look at."""
+    if samples.adds_noise:
+        about = (
+            "The chance that a label is changed to another class, on top of the data's own noise."
+        )
+        return replace(NOISE, name="flips", label="Added label noise", help=about)
+    about = (
+        f"{NOISE.help} It starts at the other pages' noise, or at {_USUAL_NOISE:.0%} if they have "
+        "none, and does not change theirs."
+    )
+    return replace(NOISE, name="flips", help=about, default=samples.data.noise or _USUAL_NOISE)
+
+
+def show_notes(samples: NoisySamples, noise: float) -> None:
+    notes = [
+        "**Do not shop for κ or for the draw.** The ball list's guarantee is for a κ fixed "
+        "beforehand and one draw. Trying values of κ, temperatures or seeds and keeping the lowest "
+        "bound voids it."
+    ]
+    if samples.data.table is not None:
+        notes.append("Real data have no known true risk. The rows are assumed to be independent.")
+    if samples.adds_noise and noise:
+        notes.append("The bounds are for labels with the added noise.")
+    if samples.data.dataset in BUNDLED:
+        notes.append(f"Data: {BUNDLED[samples.data.dataset].credit}")
+    st.caption(" ".join(notes))

@@ -1,0 +1,53 @@
+"""GEM and the drawn ball list, side by side."""
+
+import streamlit as st
+
+from gemviz.data.sample import Sample
+from gemviz.experiments.noise.comparison import Comparison, Contender
+from gemviz.figures.gauge import gauge, scale_for
+from gemviz.figures.regions import MOST_POINTS, Look
+from gemviz.formatting import confidence, counted, percent
+from gemviz.ui.canvas import Scene, show_regions
+
+_PICTURE_HEIGHT = "max(17rem, 100vh - 29rem)"
+
+
+def _show_contender(
+    one: Contender, parts: str, sample: Sample, scale: float, key: str, look: Look
+) -> None:
+    certificate = one.certificate
+    kind = "illustrative bound" if sample.edited else "risk at most"
+    title = f"{one.name}: {kind} {percent(certificate.upper)}"
+    counts = (
+        f"{parts} from {certificate.k:,} of {certificate.n:,} examples; "
+        f"{counted(one.errors, 'error')} on the others"
+    )
+    st.html(
+        f'<div class="gv-card{" gv-void" * sample.edited}">'
+        f'<p class="gv-headline" style="font-size:1.5rem">{title}</p>'
+        f'<p class="gv-small">{counts}</p>'
+        f"{gauge(certificate.lower, certificate.upper, one.risk, scale)}</div>"
+    )
+    scene = Scene(sample, one.balls, one.compression, title)
+    show_regions(scene, key, look, height=_PICTURE_HEIGHT, zoom_group="noise")
+
+
+def show_pair(comparison: Comparison) -> None:
+    gem, ball_list, sample = comparison.gem, comparison.ball_list, comparison.sample
+    shares = [one.certificate.upper for one in (gem, ball_list)]
+    scale = scale_for(*shares, *(one.risk.value for one in (gem, ball_list) if one.risk))
+    left, right = st.columns(2)
+    with left:
+        _show_contender(gem, counted(len(gem.balls), "ball"), sample, scale, "noisy-gem", Look())
+    with right:
+        parts = f"{counted(len(ball_list.balls.edges), 'ball')} and a default label"
+        _show_contender(ball_list, parts, sample, scale, "ball-list", Look(initial_centre=False))
+    notes = ["GEM has no limit d here, so neither abstains."]
+    if not sample.edited:
+        notes.append(
+            f"Each bar holds with confidence {confidence(comparison.beta)}; the ball list's, over "
+            "the sample and the draw."
+        )
+    if len(sample.y) > MOST_POINTS:
+        notes.append(f"About {MOST_POINTS:,} examples are drawn, and the compression sets.")
+    st.caption(" ".join(notes))

@@ -1,0 +1,64 @@
+"""Noisy labels: what can be certified when training errors are allowed."""
+
+import streamlit as st
+
+from gemviz.experiments.noise.comparison import Comparison
+from gemviz.experiments.noise.flips import NoisySamples
+from gemviz.randomized.learner import KAPPA, TEMPERATURE
+from gemviz.ui.controls import control
+from gemviz.ui.noise import views
+from gemviz.ui.noise.controls import TOPIC, noise_field, show_notes
+from gemviz.ui.noise.pair import show_pair
+from gemviz.ui.noise.sweep import show_sweep
+from gemviz.ui.page import current_sample, link_to, page
+
+LEADS = {
+    "pair": "GEM must fit every label, so each flipped one costs it balls. "
+    "A short list of balls, drawn at random from many good ones, is allowed to ignore them.",
+    "sweep": "Lower is better: the shading shows which learner certifies less risk at each noise.",
+    "posterior": "The posterior is each list's chance of being drawn. "
+    "Raise the temperature, and it spreads to poorer lists.",
+    "breakdown": "The ball list's bound starts at its training errors, "
+    "and grows with everything that it took to describe the list.",
+    "bounds": "The same examples under every bound. A bar's colour says whose risk it bounds.",
+}
+TOO_FEW = "A ball list needs at least 2 training examples: one to name a label, and one to test it."
+EDITED = "Points placed by hand are not a random sample, so these bounds guarantee nothing."
+
+with page("randomized", ("data", "own-noise", "kernel", "beta")) as settings:
+    sample = current_sample(settings)
+    samples = NoisySamples(settings.data, sample if sample.edited else None)
+    if len(sample.y) < 2:
+        st.info(TOO_FEW if samples.adds_noise else f"{TOO_FEW} Raise N.")
+        if sample.edited:
+            link_to("explore", "Add points on the Explore page")
+    else:
+        topic = control(TOPIC, buttons=True, labelled=False)
+        st.markdown(LEADS[topic])
+        slider = noise_field(samples)
+        first, second, third = st.columns(3, gap="medium")
+        with first:
+            noise = control(slider)
+        with second:
+            temperature = control(TEMPERATURE)
+        with third:
+            kappa = control(KAPPA)
+        if sample.edited:
+            st.warning(EDITED)
+
+        def compare(level: float) -> Comparison:
+            seed, beta = settings.data.seed, settings.beta
+            return Comparison.of(samples.at(level), settings.kernel, beta, seed, temperature, kappa)
+
+        match topic:
+            case "pair":
+                show_pair(compare(noise))
+            case "sweep":
+                show_sweep(samples, settings.kernel, compare, slider)
+            case "posterior":
+                views.show_posterior(compare(noise))
+            case "breakdown":
+                views.show_breakdown(compare(noise))
+            case "bounds":
+                views.show_statements(compare(noise))
+        show_notes(samples, noise)

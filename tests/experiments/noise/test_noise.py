@@ -1,0 +1,120 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from gemviz import BallListClassifier, GEMClassifier
+from gemviz.bounds import holdout_bound
+from gemviz.data.edits import Edit
+from gemviz.data.measured import BUNDLED
+from gemviz.experiments.noise.breakdown import Breakdown
+from gemviz.experiments.noise.comparison import Comparison
+from gemviz.experiments.noise.flips import NoisySamples
+from gemviz.experiments.noise.posterior import CandidateGroups, gibbs_risk, vote_map
+from gemviz.experiments.noise.statements import AVERAGE, THIS_DRAW, all_statements
+from gemviz.experiments.noise.sweep import NoiseSweep, Stretch
+from gemviz.experiments.truth import Truth
+from gemviz.kernels import Linear
+from gemviz.randomized.learner import Candidates
+from gemviz.settings import DataSettings
+
+DATA = DataSettings("moons", 200, seed=4)
+SAMPLES = NoisySamples(DATA)
+COMPARISON = Comparison.of(SAMPLES.at(0.1), beta=0.01, seed=4, temperature=3.0)
+SAMPLE, RUN = COMPARISON.sample, COMPARISON.run
+
+
+def test_generated_noise_is_the_other_pages_noise():
+    assert NoisySamples(replace(DATA, noise=0.3)).at(0.1) is replace(DATA, noise=0.1).sample()
+
+
+def test_added_noise_moves_labels_evenly_to_the_other_classes():
+    iris = BUNDLED["iris"].load()
+    table = replace(iris, X=np.tile(iris.X, (100, 1)), y=np.tile(iris.y, 100))
+    samples = NoisySamples(DataSettings("table", table=table))
+    clean, some, more = (samples.at(noise).labels for noise in (0, 0.1, 0.3))
+    assert np.bincount((more - clean) % 3) / len(clean) == pytest.approx(
+        [0.7, 0.15, 0.15], abs=0.015
+    )
+    assert (more == some)[some != clean].all()
+
+
+def test_noise_added_to_an_edited_sample_enters_its_true_risk():
+    data = DataSettings(n=20_000, noise=0.2)
+    noisy = NoisySamples(data, Edit("erase").applied_to(data.sample())).at(0.25)
+    flipped = np.mean(noisy.y != (np.hypot(*noisy.X.T) < 3))
+    assert noisy.edited
+    assert noisy.population.noise == pytest.approx(flipped, abs=0.015)
+
+
+def test_both_contenders_are_the_estimators():
+    gem = GEMClassifier().fit(SAMPLE.X, SAMPLE.y, initial=SAMPLE.initial)
+    drawn = BallListClassifier(temperature=3.0, random_state=4).fit(SAMPLE.X, SAMPLE.y)
+    assert COMPARISON.gem.certificate.upper == gem.certificate(0.01).upper
+    assert COMPARISON.ball_list.certificate == drawn.certificate(0.01)
+    assert COMPARISON.gem.balls.covers_everything
+
+
+def test_sweep_holds_each_levels_comparison():
+    comparisons = {noise: Comparison.of(SAMPLES.at(noise)) for noise in (0.2, 0.0, 0.1)}
+    sweep, last = NoiseSweep.of(comparisons), comparisons[0.2]
+    assert sweep.noises.tolist() == [0, 0.1, 0.2]
+    assert sweep.bounds[:, 2].tolist() == [last.gem.certificate.upper, last.certificate.upper]
+    assert sweep.risks[:, 2].tolist() == [last.gem.risk.value, last.ball_list.risk.value]
+    assert sweep.standard_errors[1, 2] == last.ball_list.risk.standard_error
+
+
+def test_stretches_end_where_the_lines_cross():
+    bounds = np.array([[1.0, 5, 6, 7], [2, 2, 5, 8]])
+    sweep = NoiseSweep(("a", "b"), np.array([0.0, 4, 6, 8]), bounds, None, None)
+    assert sweep.stretches == [Stretch(0, 1, 0), Stretch(1, 7, 1), Stretch(7, 8, 0)]
+    assert replace(sweep, bounds=bounds + np.array([[9], [0]])).stretches == [Stretch(0, 8, 1)]
+
+
+@pytest.mark.parametrize("beta", [1e-30, 0.01, 0.99])
+@pytest.mark.parametrize("changes", [{}, {"log_weight": -500.0}, {"kappa": 0.01}])
+def test_breakdown_passes_the_classical_bound_and_ends_at_theorem_5(beta, changes):
+    evidence = replace(RUN.evidence, **changes)
+    breakdown, bounds = Breakdown.of(evidence, beta), evidence.certificate(beta).bounds
+    assert breakdown.steps[0].after == evidence.errors / (200 - evidence.size)
+    assert breakdown.classical == pytest.approx(bounds.classical)
+    assert sum(step.change for step in breakdown.steps) == pytest.approx(bounds.theorem_5)
+    assert [step.change >= 0 for step in breakdown.steps[:-1]] == [True] * 5
+
+
+def test_gibbs_risk_is_the_weighted_risk_of_the_candidates():
+    weights, population = RUN.posterior.weights, SAMPLE.population
+    heavy = np.flatnonzero(weights > 1e-6)
+    risks = [Truth.of(RUN.candidates.balls(number), population).risk.value for number in heavy]
+    estimate = gibbs_risk(RUN, population)
+    assert estimate.value == pytest.approx(weights[heavy] @ risks, abs=4 * estimate.standard_error)
+    assert estimate.standard_error < 0.001
+
+
+def test_a_cold_vote_map_is_the_drawn_list():
+    run = Comparison.of(SAMPLE, temperature=0.01).run
+    votes = vote_map(run, SAMPLE, 40)
+    places = np.array([[x, y] for y in votes.ys for x in votes.xs])
+    assert np.mean(votes.shares.argmax(axis=0).ravel() == run.balls.predict(places)) > 0.98
+    assert votes.shares.sum(axis=0) == pytest.approx(1)
+
+
+def test_groups_hold_every_candidate():
+    groups = CandidateGroups.of(RUN)
+    assert (groups.counts.sum(), groups.chances.sum()) == pytest.approx(
+        (len(RUN.posterior.sizes), 1)
+    )
+    drawn = (groups.sizes[groups.drawn], groups.errors[groups.drawn])
+    assert drawn == (RUN.evidence.size, RUN.evidence.errors)
+
+
+def test_each_statement_has_its_own_subject():
+    rows = {row.name: row for row in all_statements(COMPARISON)}
+    drawn, average = rows["Theorem 5 (binomial tail)"], rows["Theorem 8"]
+    assert (drawn.subject, drawn.risk) == (THIS_DRAW, COMPARISON.ball_list.risk)
+    assert (average.subject, average.risk) == (AVERAGE, gibbs_risk(RUN, SAMPLE.population))
+    assert rows["Best list, classical bound"].upper <= rows["Classical compression bound"].upper
+    trained = Candidates.search(SAMPLE.X[:140], SAMPLE.y[:140], Linear(), 4)
+    said = trained.balls(trained.energies.argmin()).predict(SAMPLE.X[140:])
+    held_out = holdout_bound(60, np.sum(said != SAMPLE.y[140:]), 0.01)
+    assert rows["List tested on 30% held out"].upper == held_out

@@ -1,0 +1,175 @@
+import numpy as np
+import pytest
+
+from gemviz import BallListClassifier, GEMClassifier
+from gemviz.data import load_sample
+from gemviz.data.edits import Edit
+from gemviz.data.measured import Measurements
+from gemviz.formatting import percent
+from gemviz.kernels.catalogue import KERNELS
+from gemviz.settings import PAPER_SEED
+from gemviz.ui.noise.controls import TOPIC
+from tests.pages import page_text, parts, run_page
+
+
+def certificates(noise=0.1, n=500, kernel="linear", beta=1e-4, **settings):
+    sample = load_sample("disc", n=n, noise=noise, seed=PAPER_SEED)
+    gem = GEMClassifier(kernel).fit(sample.X, sample.y, initial=sample.initial)
+    drawn = BallListClassifier(kernel, random_state=PAPER_SEED, **settings).fit(sample.X, sample.y)
+    return gem.certificate(beta), drawn.certificate(beta)
+
+
+def assert_shows(app, gem, drawn):
+    assert f"GEM: risk at most {percent(gem.upper)}" in page_text(app)
+    assert f"Ball list: risk at most {percent(drawn.upper)}" in page_text(app)
+
+
+def assert_drawn(app):
+    assert [error.value for error in [*app.error, *app.exception]] == []
+    assert parts(app, "canvas") or parts(app, "chart")
+
+
+def noise_sliders(app):
+    sliders = [slider for slider in parts(app, "slider") if "noise" in slider["label"]]
+    return [slider["shown"][slider["index"]] for slider in sliders]
+
+
+def traces(app, index=0):
+    return parts(app, "chart")[index]["figure"]["data"]
+
+
+def rerun(app, **query):
+    app.query_params.update(query)
+    return app.run()
+
+
+@pytest.mark.parametrize(
+    ("query", "noise"),
+    [({}, 0.1), ({"noise": 0}, 0.1), ({"noise": 0.2}, 0.2), ({"noise": 0.2, "flips": 0}, 0)],
+)
+def test_it_opens_on_noise_with_one_slider_that_says_how_much(query, noise):
+    app = run_page("randomized", **query)
+    assert noise_sliders(app) == [f"{noise:.0%}"]
+    assert_shows(app, *certificates(noise))
+    assert len(parts(app, "canvas")) == 2
+    assert "Do not shop for κ or for the draw" in page_text(app)
+
+
+def test_settings_reach_both_learners_and_d_does_not():
+    settings = {"n": 200, "kernel": "lifted", "beta": 0.01, "temperature": 5.0, "kappa": 3.0}
+    assert_shows(run_page("randomized", d=1, **settings), *certificates(**settings))
+
+
+def test_both_gauges_share_a_scale():
+    text = page_text(run_page("randomized", flips=0.2))
+    gem, drawn = certificates(0.2)
+    assert drawn.upper < 0.4 < gem.upper
+    assert text.count('left:100%">100%') == 2
+
+
+def test_sweep_passes_through_the_current_noise():
+    app = run_page("randomized", topic="sweep", n=100, flips=0.13)
+    lines = {line["name"]: dict(zip(line["x"], line["y"], strict=True)) for line in traces(app)}
+    gem, drawn = certificates(0.13, 100)
+    assert (lines["GEM: bound"][0.13], lines["Ball list: bound"][0.13]) == (gem.upper, drawn.upper)
+
+
+def test_a_long_sweep_waits_for_a_click():
+    app = run_page("randomized", topic="sweep", n=210, kernel="product")
+    assert parts(app, "chart") == []
+    assert_drawn(app.main.button[0].click().run())
+
+
+def test_candidates_mark_the_draw():
+    marked = traces(run_page("randomized", topic="posterior"), 1)[-1]
+    drawn = certificates()[1]
+    assert (marked["x"], marked["y"]) == ([drawn.errors], [drawn.k])
+
+
+def test_breakdown_ends_at_the_bound_and_gives_a_verdict():
+    app, drawn = run_page("randomized", topic="breakdown"), certificates()[1]
+    (bars,) = traces(app)
+    assert (bars["x"][-1], bars["base"][-2]) == pytest.approx((drawn.upper,) * 2)
+    verdict = "gains" if drawn.upper < drawn.bounds.classical else "loses"
+    assert f"Here randomising {verdict}" in page_text(app)
+
+
+def test_every_bound_says_what_it_bounds():
+    app, bounds = run_page("randomized", topic="bounds"), certificates()[1].bounds
+    bars = {trace["name"]: trace["x"] for trace in traces(app)}
+    drawn = [bounds.theorem_5, bounds.theorem_4, bounds.corollary_6, bounds.classical]
+    assert bars["This draw"] == drawn
+    assert bars["The average over draws"] == [bounds.theorem_8, bounds.laviolette_marchand]
+    assert dict(parts(app, "table")[0]["columns"])["At most"][:4] == list(map(percent, drawn))
+
+
+@pytest.mark.parametrize("topic", TOPIC.options)
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"n": 2},
+        {"n": 3, "flips": 0.5},
+        {"n": 5, "dataset": "rare", "flips": 0},
+        {"n": 40, "beta": 1e-30, "temperature": 100, "kappa": 0.01},
+        {"n": 40, "beta": 0.99, "temperature": 0.01, "kappa": 1e6},
+        {"dataset": "iris", "flips": 0.1, "standardise": 1},
+    ],
+    ids=str,
+)
+def test_extremes_give_a_result(topic, query):
+    assert_drawn(run_page("randomized", topic=topic, **query))
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_every_kernel(kernel):
+    for topic in ("pair", "posterior"):
+        app = run_page("randomized", topic=topic, kernel=kernel, n=60)
+        assert_drawn(app)
+        assert not app.warning
+
+
+def test_the_largest_sample():
+    assert_shows(run_page("randomized", n=20_000), *certificates(n=20_000))
+
+
+def test_a_slow_kernel_is_refused_on_a_large_sample():
+    wide = {"kernel": "sum", "first": "polynomial", "second": "polynomial", "degree": 4}
+    assert "limits it to N = 2,000" in page_text(run_page("randomized", n=20_000, **wide))
+
+
+@pytest.mark.parametrize("query", [{"n": 1}, {"dataset": "blank"}])
+def test_too_few_examples_give_a_message(query):
+    assert "at least 2 training examples" in page_text(run_page("randomized", **query))
+
+
+def test_bad_values_in_a_link_give_way_to_the_defaults():
+    app = run_page("randomized", flips=2, kappa="1e400", temperature="nan", topic="x")
+    assert len(app.warning) == 4
+    assert_shows(app, *certificates())
+
+
+def test_hand_edits_are_kept_and_certify_nothing():
+    app = run_page("randomized", n=50)
+    (history,) = app.session_state["edits"].values()
+    history.apply(Edit("add", place=(4.0, 4.0), label=1))
+    text = page_text(app.run())
+    assert "guarantee nothing" in text
+    assert "of 51 examples" in text
+    assert "risk at most" not in text
+    assert noise_sliders(app) == ["0%"]
+    for topic in TOPIC.options:
+        assert_drawn(rerun(app, topic=topic))
+
+
+@pytest.mark.parametrize("classes", [("only",), ("<b>a</b>", "%{x}"), tuple("abcdefghijkl")])
+def test_an_uploaded_table(classes):
+    rng = np.random.default_rng(0)
+    y = np.arange(60) % len(classes)
+    X = rng.normal(size=(60, 2)) + 9 * y[:, None]
+    app = run_page("randomized", n=5)
+    app.session_state["visit"].upload = Measurements(X, y, ("<i>u</i>", "v"), classes)
+    for topic in TOPIC.options:
+        assert_drawn(rerun(app, dataset="table", topic=topic, flips="0.1"))
+        assert "no known true risk" in page_text(app)
+        figures = [part["figure"] for part in parts(app, "chart")]
+        assert not any(markup in str(figures) for markup in ("<b>a", "<i>u", "%{x}"))
