@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from gemviz.arrays import Floats, Ints
-from gemviz.gem.owners import NO_BALL, find_owners
+from gemviz.gem.owners import find_owners
 from gemviz.gem.space import embed
 from gemviz.kernels import Kernel
 from gemviz.kernels.metrics import Metric
@@ -65,7 +65,8 @@ class Balls:
 
     def labels_of(self, owners: Ints) -> Ints:
         """The owners' class numbers, or ABSTAIN. Owners past the last ball count as NO_BALL."""
-        return np.append(self.labels, ABSTAIN)[np.where(owners < len(self), owners, NO_BALL)]
+        # NO_BALL is −1, which also picks the last entry.
+        return np.append(self.labels, ABSTAIN)[np.minimum(owners, len(self))]
 
     def predict(self, X: Floats) -> Ints:
         return self.labels_of(self.owners(X))

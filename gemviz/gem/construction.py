@@ -9,10 +9,9 @@ import numpy as np
 from gemviz.arrays import Flags, Floats, Ints
 from gemviz.errors import InputError
 from gemviz.gem.balls import Balls
-from gemviz.gem.remaining import Remaining, remaining_rows
+from gemviz.gem.remaining import Search, fastest_search
 from gemviz.gem.space import embed, has_repeats
 from gemviz.kernels import Kernel
-from gemviz.kernels.metrics import Metric
 
 NEVER = np.iinfo(np.intp).max
 
@@ -43,6 +42,7 @@ class Construction:
 
     def stopped_at(self, d: int) -> "Construction":
         """The run for a smaller d, which is a prefix of this one."""
+        check_d(d)
         if self.d is not None and d > self.d:
             raise InputError(f"A run for d = {self.d} does not hold the run for d = {d}.")
         return replace(
@@ -77,7 +77,7 @@ def grow_balls(
     d: int | None = None,
     *,
     progress: Progress | None = None,
-    search: Callable[[Metric, Floats, Ints], Remaining] = remaining_rows,
+    search: Search | None = None,
 ) -> Construction:
     """Run GEM on finite X, shape (n, features), and class numbers y, shape (n,).
 
@@ -88,7 +88,7 @@ def grow_balls(
     metric = kernel.metric(X.shape[1])
     points, centre = embed(kernel, X), embed(kernel, start[None])[:, 0]
     repeats = has_repeats(metric.identity(np.column_stack([points, centre])))
-    remaining = search(metric, points, y)
+    remaining = (search or fastest_search(metric, points, X.shape[1]))(metric, points, y)
     removed_by = np.full(len(y), NEVER)
     blockers: list[int] = []
     tied: list[bool] = []

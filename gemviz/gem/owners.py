@@ -6,14 +6,17 @@ import numpy as np
 
 from gemviz.arrays import Floats, Ints
 from gemviz.gem.blocks import Boxes, in_blocks, kd_order, suits_blocks
+from gemviz.gem.screen import Screen, suits_screen
 from gemviz.kernels.metrics import Metric
 
 NO_BALL = -1
 # Ordering the points costs about as much as scanning them for this many balls.
 _FEWEST_BALLS_FOR_BLOCKS = 24
 _FEWEST_POINTS_FOR_BLOCKS = 4096
+_FEWEST_BALLS_FOR_SCREEN = 8
 _BALLS_PER_BATCH = 32
 _POINTS_PER_CHUNK = 32_768
+_POINTS_PER_PRODUCT, _BALLS_PER_PRODUCT = 2048, 64
 
 
 def scan_owners(metric: Metric, points: Floats, centres: Floats, reaches: Floats) -> Ints:
@@ -33,25 +36,46 @@ def scan_owners(metric: Metric, points: Floats, centres: Floats, reaches: Floats
     return owners
 
 
+def screened_owners(metric: Metric, points: Floats, centres: Floats, reaches: Floats) -> Ints:
+    """Matrix products find the first ball that may hold each point, and only it is measured."""
+    screen = Screen.around(metric, centres)
+    probes = screen.probes(centres)
+    owners = np.full(points.shape[1], NO_BALL)
+    for start in range(0, len(owners), _POINTS_PER_PRODUCT):
+        targets = screen.targets(points[:, start : start + _POINTS_PER_PRODUCT]).T
+        rows = np.arange(start, start + len(targets))
+        for first in range(0, len(reaches), _BALLS_PER_PRODUCT):
+            batch = slice(first, first + _BALLS_PER_PRODUCT)
+            may_hold = targets @ probes[:, batch] < reaches[batch]
+            found = may_hold.any(axis=1)
+            owners[rows[found]] = first + may_hold[found].argmax(axis=1)
+            targets, rows = targets[~found], rows[~found]
+    inside = metric.separation(points, centres.take(owners, axis=1)) < reaches[owners]
+    doubtful = np.flatnonzero(~inside & (owners != NO_BALL))
+    owners[doubtful] = scan_owners(metric, points[:, doubtful], centres, reaches)
+    return owners
+
+
 @dataclass(frozen=True, eq=False)
 class BlockedPoints:
     """Points arranged once, to be asked about any number of classifiers."""
 
-    rows: Ints  # (blocks, block size)
+    places: Ints  # where each point went, counting through the blocks
     coordinates: Floats  # (coordinates, blocks, block size)
     boxes: Boxes
-    count: int
 
     @classmethod
     def arrange(cls, points: Floats) -> "BlockedPoints":
         rows = in_blocks(kd_order(points, np.arange(points.shape[1])))
         coordinates = points.take(rows, axis=1)
-        return cls(rows, coordinates, Boxes.around(coordinates), points.shape[1])
+        places = np.empty(points.shape[1], dtype=np.intp)
+        places[rows.ravel()] = np.arange(rows.size)
+        return cls(places, coordinates, Boxes.around(coordinates))
 
     def owners(self, metric: Metric, centres: Floats, reaches: Floats) -> Ints:
-        owners = np.empty(self.count, dtype=np.intp)
-        owners[self.rows] = block_owners(metric, self.coordinates, self.boxes, centres, reaches)
-        return owners
+        return block_owners(metric, self.coordinates, self.boxes, centres, reaches).take(
+            self.places
+        )
 
 
 def block_owners(
@@ -85,7 +109,10 @@ def block_owners(
 
 
 def find_owners(metric: Metric, points: Floats, centres: Floats, reaches: Floats) -> Ints:
-    many = len(reaches) >= _FEWEST_BALLS_FOR_BLOCKS and points.shape[1] >= _FEWEST_POINTS_FOR_BLOCKS
+    screens = len(reaches) >= _FEWEST_BALLS_FOR_SCREEN and suits_screen(metric, points)
+    # A product's cost hardly grows with the coordinates, whereas that of blocks soars.
+    fewest_balls = _FEWEST_BALLS_FOR_BLOCKS * (len(points) ** 3 if screens else 1)
+    many = len(reaches) >= fewest_balls and points.shape[1] >= _FEWEST_POINTS_FOR_BLOCKS
     if many and suits_blocks(metric, points):
         return BlockedPoints.arrange(points).owners(metric, centres, reaches)
-    return scan_owners(metric, points, centres, reaches)
+    return (screened_owners if screens else scan_owners)(metric, points, centres, reaches)

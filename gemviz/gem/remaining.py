@@ -1,16 +1,22 @@
 """The examples that no ball has removed yet, and the two questions that GEM asks of them."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from gemviz.arrays import Floats, Ints
 from gemviz.gem.blocks import Boxes, in_blocks, kd_order, suits_blocks
+from gemviz.gem.screen import Screen, suits_screen
 from gemviz.kernels.metrics import TIE_TOLERANCE, Metric
 
-_FEWEST_ROWS_FOR_BLOCKS = 3000
+# Where one search overtakes another. All three give the same run.
+_FEWEST_ROWS_FOR_BLOCKS = 9000
+_MOST_FEATURES_FOR_BLOCKS = 6
+_FEWEST_COORDINATES_FOR_SCREEN = 8
 _VALUES_PER_CHUNK = 32_768
+_SHARE_GONE_TO_COMPACT = 0.2
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,10 @@ def _nearest_of(rows: Ints, separations: Floats) -> Obstacle:
     close = separations <= reach * (1 + TIE_TOLERANCE)
     rows = rows[close]
     return Obstacle(rows[separations[close] == reach], reach, len(rows) > 1)
+
+
+def _on_boundary(separations: Floats, reach: float) -> bool:
+    return bool((np.abs(separations - reach) <= reach * TIE_TOLERANCE).any())
 
 
 class Remaining(ABC):
@@ -77,7 +87,7 @@ class ScannedRows(Remaining):
         separations = self._scan(label, centre, reach)
         removed = self._rows[label][separations < reach]
         self._keep(label, np.flatnonzero(separations >= reach))
-        return removed, bool((np.abs(separations - reach) <= reach * TIE_TOLERANCE).any())
+        return removed, _on_boundary(separations, reach)
 
     def remove_row(self, row: int) -> None:
         label = int(self._y[row])
@@ -129,7 +139,7 @@ class BlockedRows(Remaining):
         separations = self._measure(blocks, centre)
         removed = self._rows[blocks][separations < reach]
         self._remove(removed, blocks)
-        return removed, bool((np.abs(separations - reach) <= reach * TIE_TOLERANCE).any())
+        return removed, _on_boundary(separations, reach)
 
     def remove_row(self, row: int) -> None:
         self._remove(np.array([row]), self._place[[row]] // self._rows.shape[1])
@@ -139,6 +149,67 @@ class BlockedRows(Remaining):
         self._emptied[blocks] = self._gone[blocks].min(axis=1)
 
 
-def remaining_rows(metric: Metric, points: Floats, y: Ints) -> Remaining:
-    fast = len(y) >= _FEWEST_ROWS_FOR_BLOCKS and suits_blocks(metric, points)
-    return (BlockedRows if fast else ScannedRows)(metric, points, y)
+class ScreenedRows(Remaining):
+    """For many coordinates: one matrix product a ball leaves only a few rows to be measured."""
+
+    def __init__(self, metric: Metric, points: Floats, y: Ints) -> None:
+        self._metric, self._points = metric, points
+        self._screen = Screen.around(metric, points)
+        self._rows = np.argsort(y, kind="stable")
+        self._labels = y[self._rows]
+        self._targets = self._screen.targets(points.take(self._rows, axis=1))
+        self._bounds = np.empty(0)
+        self._n_gone = 0
+
+    def _span(self, label: int) -> slice:
+        return slice(*self._labels.searchsorted((label, label + 1)))
+
+    def _measure(self, places: Ints, centre: Floats) -> Floats:
+        points = self._points.take(self._rows[places], axis=1)
+        return self._metric.separation(points, centre[:, None])
+
+    def obstacle(self, centre: Floats, label: int) -> Obstacle | None:
+        self._bounds = self._screen.probes(centre[:, None])[:, 0] @ self._targets
+        bounds = self._bounds.copy()
+        bounds[self._span(label)] = np.inf
+        if bounds.min(initial=np.inf) == np.inf:
+            return None
+        separations = self._measure(bounds.argmin(axis=0, keepdims=True), centre)
+        rivals = np.flatnonzero(bounds <= separations[0])
+        if len(rivals) > 1:
+            separations = self._measure(rivals, centre)
+        return _nearest_of(self._rows[rivals], separations)
+
+    def remove_inside(self, centre: Floats, label: int, reach: float) -> tuple[Ints, bool]:
+        span = self._span(label)
+        places = span.start + np.flatnonzero(self._bounds[span] <= reach)
+        separations = self._measure(places, centre)
+        inside = places[separations < reach]
+        removed = self._rows[inside]
+        self._remove(inside)
+        return removed, _on_boundary(separations, reach)
+
+    def remove_row(self, row: int) -> None:
+        self._remove(np.flatnonzero(self._rows == row))
+
+    def _remove(self, places: Ints) -> None:
+        self._targets[-1, places] = np.inf
+        self._n_gone += len(places)
+        if self._n_gone > _SHARE_GONE_TO_COMPACT * len(self._rows):
+            kept = np.flatnonzero(self._targets[-1] < np.inf)
+            self._rows, self._labels = self._rows[kept], self._labels[kept]
+            self._targets, self._n_gone = self._targets.take(kept, axis=1), 0
+
+
+Search = Callable[[Metric, Floats, Ints], Remaining]
+
+
+def fastest_search(metric: Metric, points: Floats, n_features: int) -> Search:
+    """Boxes are tight if the inputs have few dimensions, however many coordinates they get."""
+    n_coordinates, n = points.shape
+    few_dimensions = n_features <= _MOST_FEATURES_FOR_BLOCKS
+    if n >= _FEWEST_ROWS_FOR_BLOCKS and few_dimensions and suits_blocks(metric, points):
+        return BlockedRows
+    if n_coordinates >= _FEWEST_COORDINATES_FOR_SCREEN and n and suits_screen(metric, points):
+        return ScreenedRows
+    return ScannedRows

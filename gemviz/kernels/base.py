@@ -42,6 +42,11 @@ class Kernel(ABC):
 
     def __call__(self, X: ArrayLike, Y: ArrayLike) -> Floats:
         rows, columns = np.asarray(X, dtype=float), np.asarray(Y, dtype=float)
+        if rows.ndim != 2 or rows.shape[1:] != columns.shape[1:]:
+            raise InputError(
+                "K(X, Y) takes two arrays of rows with the same number of columns, "
+                f"not the shapes {rows.shape} and {columns.shape}."
+            )
         metric = self.metric(rows.shape[1])
         a, b = self.embed(rows)[:, :, None], self.embed(columns)[:, None, :]
         return (metric.norm(a) + metric.norm(b) - metric.distance(a, b)) / 2
@@ -63,7 +68,10 @@ def describe_point(x: Floats) -> str:
 
 def require_number(name: str, value: object, low: float = -np.inf, *, above: bool = False) -> None:
     """Refuse a parameter that is not a finite number of at least (or `above`) `low`."""
-    number = float(value) if isinstance(value, Real) else np.nan
+    try:
+        number = float(value) if isinstance(value, Real) else np.nan
+    except OverflowError:
+        number = np.inf
     if not np.isfinite(number) or number < low or (above and number == low):
         limit = "" if low == -np.inf else f" {'above' if above else 'of at least'} {low:g}"
         raise InputError(f"{name} must be a finite number{limit}, not {value!r}.")

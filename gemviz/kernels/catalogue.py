@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
+import numpy as np
+
 from gemviz.errors import InputError
 from gemviz.fields import ChoiceField, Field, NumberField, Reader, TextField
 from gemviz.kernels.base import Kernel
@@ -150,7 +152,7 @@ def kernel_to_dict(kernel: Kernel) -> dict[str, Any]:
     """Plain data for JSON; `kernel_from_dict` reverses it."""
     values = {field.name: getattr(kernel, field.name) for field in fields(kernel)}
     return {"name": kernel_name(kernel)} | {
-        key: kernel_to_dict(value) if isinstance(value, Kernel) else value
+        key: kernel_to_dict(value) if isinstance(value, Kernel) else np.asarray(value).item()
         for key, value in values.items()
     }
 

@@ -40,6 +40,10 @@ _OPERATORS = {
     ast.UAdd: np.positive,
 }
 _CONSTANTS = {"pi": np.pi, "e": np.e}
+# So that a formula can be pasted as the app and the docs print it.
+_AS_PRINTED = str.maketrans(
+    {"^": "**", "²": "**2", "³": "**3", "π": "pi"} | dict(zip("−×·₁₂", "-**12", strict=True))
+)
 _INPUT = re.compile(r"x([1-9][0-9]{0,3})")
 _DOMAINS = {
     "log": "log needs a positive number",
@@ -80,7 +84,7 @@ def _parse(formula: str) -> tuple[ast.expr, ...]:
         raise InputError(f"A feature map has at most {LONGEST_FORMULA} characters.")
     if not formula.strip():
         raise InputError("The feature map is empty. Try x1, x2, x1*x2.")
-    text = " ".join(formula.replace("^", "**").replace("−", "-").split())
+    text = " ".join(formula.translate(_AS_PRINTED).split())
     try:
         with warnings.catch_warnings(action="ignore"):
             body = ast.parse(text, mode="eval").body
@@ -116,9 +120,13 @@ def _spell(node: ast.expr) -> str:
 
 def _first_failure(node: ast.expr, x: Floats) -> str | None:
     """Name the innermost part of `node` that is not finite at the single point x."""
-    with np.errstate(all="ignore"):
-        if np.isfinite(_evaluate(node, x[:, None])).all():
-            return None
+
+    def value_of(part: ast.expr) -> float:
+        with np.errstate(all="ignore"):
+            return float(_evaluate(part, x[:, None])[0])
+
+    if np.isfinite(value_of(node)):
+        return None
     parts = node.args if isinstance(node, ast.Call) else list(ast.iter_child_nodes(node))
     for part in parts:
         if isinstance(part, ast.expr) and (failure := _first_failure(part, x)):
@@ -126,9 +134,9 @@ def _first_failure(node: ast.expr, x: Floats) -> str | None:
     match node:
         case ast.Call(func=ast.Name(id=name)) if name in _DOMAINS:
             cause = _DOMAINS[name]
-        case ast.BinOp(op=ast.Div()):
+        case ast.BinOp(op=ast.Div(), right=divisor) if value_of(divisor) == 0:
             cause = "it divides by zero"
-        case ast.BinOp(op=ast.Pow(), left=base) if _evaluate(base, x[:, None])[0] <= 0:
+        case ast.BinOp(op=ast.Pow(), left=base) if value_of(base) == 0 or np.isnan(value_of(node)):
             cause = "that power needs a positive base"
         case _:
             cause = "the result is too large"

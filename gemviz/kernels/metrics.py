@@ -17,6 +17,7 @@ from gemviz.arrays import Floats
 
 # Distances closer than this, relatively, count as a tie: decimal data rarely tie to the last bit.
 TIE_TOLERANCE = 1e-12
+_FEW_POINTS = 64
 
 
 def _total(terms: Iterable[Floats]) -> Floats:
@@ -25,6 +26,18 @@ def _total(terms: Iterable[Floats]) -> Floats:
     for term in remaining:
         total += term
     return total
+
+
+def _total_of_gaps(
+    size: Callable[[Floats], Floats], a: Floats, b: Floats, weights: tuple[float, ...] | None = None
+) -> Floats:
+    """Σ wⱼ·size(aⱼ − bⱼ)."""
+    if len(a) > 4 and a.ndim == b.ndim == 2 and max(a.shape[1], b.shape[1]) <= _FEW_POINTS:
+        # Fewer calls for the same additions: unlike a sum, a running sum keeps them in order.
+        table = size(a - b) if weights is None else np.array(weights)[:, None] * size(a - b)
+        return np.asarray(table.cumsum(axis=0)[-1])
+    sizes = (size(left - right) for left, right in zip(a, b, strict=True))
+    return _total(sizes if weights is None else map(np.multiply, weights, sizes))
 
 
 class Metric(ABC):
@@ -45,6 +58,10 @@ class Metric(ABC):
         """Whether separation grows with each coordinate's gap, so that boxes can bound it."""
         return False
 
+    def square_weights(self, n_coordinates: int) -> Floats | None:
+        """The wⱼ, if separation is Σ wⱼ(aⱼ − bⱼ)², so that a matrix product can bound it."""
+        return None
+
     def identity(self, points: Floats) -> Floats:
         """The coordinates that say whether two points are the same."""
         return points
@@ -64,10 +81,7 @@ class Euclidean(Metric):
     weights: tuple[float, ...] | None = None
 
     def distance(self, a: Floats, b: Floats) -> Floats:
-        squares = (np.square(left - right) for left, right in zip(a, b, strict=True))
-        if self.weights is None:
-            return _total(squares)
-        return _total(w * square for w, square in zip(self.weights, squares, strict=True))
+        return _total_of_gaps(np.square, a, b, self.weights)
 
     def norm(self, a: Floats) -> Floats:
         return _total(
@@ -77,6 +91,9 @@ class Euclidean(Metric):
     @property
     def monotone(self) -> bool:
         return True
+
+    def square_weights(self, n_coordinates: int) -> Floats | None:
+        return np.ones(n_coordinates) if self.weights is None else np.array(self.weights)
 
 
 class Decaying(Metric):
@@ -111,10 +128,13 @@ class Radial(Decaying):
     size: Callable[[Floats], Floats] = np.square
 
     def separation(self, a: Floats, b: Floats) -> Floats:
-        return _total(self.size(left - right) for left, right in zip(a, b, strict=True))
+        return _total_of_gaps(self.size, a, b)
 
     def decay(self, a: Floats, b: Floats) -> Floats:
         return self.rate * self.separation(a, b)
+
+    def square_weights(self, n_coordinates: int) -> Floats | None:
+        return np.ones(n_coordinates) if self.size is np.square else None
 
 
 def product_distance(
