@@ -8,6 +8,7 @@ import numpy as np
 from gemviz.arrays import Floats, Ints
 from gemviz.bounds import risk_interval, risk_upper_bound
 from gemviz.bounds.arguments import probabilities
+from gemviz.errors import InputError
 from gemviz.formatting import confidence, percent
 from gemviz.gem.construction import NEVER, Construction
 
@@ -107,7 +108,8 @@ class Evidence:
 
 def bounds_for(k: Ints, n: Ints, beta: float, *, two_sided: bool) -> tuple[Floats, Floats]:
     """Theorem 4's interval, or 0 and Theorem 3's bound. With no examples, 0 and 1."""
-    probabilities("beta", beta)
+    if probabilities("beta", beta).ndim:
+        raise InputError(f"beta must be one number, not {beta!r}.")
     lower, upper = np.zeros(len(k)), np.ones(len(k))
     seen = n > 0
     if two_sided:
