@@ -1,6 +1,5 @@
 """GEM as a scikit-learn classifier."""
 
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +12,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from gemviz.arrays import Floats
 from gemviz.certificate import Certificate, Evidence
 from gemviz.errors import InputError
+from gemviz.estimator.labels import abstain_label_for, check_labels, with_abstention
+from gemviz.gem.balls import ABSTAIN
 from gemviz.gem.construction import check_d, grow_balls
 from gemviz.kernels.catalogue import KernelLike, as_kernel
 
@@ -61,11 +62,12 @@ class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         `initial` is an extra observation (x, label) to start from. It must be chosen without
         looking at X. Without it a random row is set aside, and the certificate counts n − 1.
         """
+        # A fit that fails must not leave the certificate of earlier data behind.
+        self.__dict__.pop("classes_", None)
         kernel = as_kernel(self.kernel)
         check_d(self.d)
+        check_labels(y)
         inputs, labels = validate_data(self, X, y, dtype=np.float64)
-        if labels.dtype == object and any(label is None for label in labels):
-            raise InputError("y has missing labels. Drop those rows first.")
         check_classification_targets(labels)
         rows = np.arange(len(labels))
         if initial is None:
@@ -79,7 +81,7 @@ class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         classes = np.unique(labels)
         if start_label not in classes:
             classes = np.unique(np.append(classes, start_label))
-        abstain_label = _abstain_label(self.abstain_label, classes)
+        abstain_label = abstain_label_for(classes, self.abstain_label)
         start_class = int(np.searchsorted(classes, start_label))
         codes = np.searchsorted(classes, labels)[rows]
         run = grow_balls(inputs, codes, (start, start_class), kernel, self.d)
@@ -100,7 +102,8 @@ class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if len(start) != self.n_features_in_ or not np.isfinite(start).all():
             raise InputError(f"The initial centre must be {self.n_features_in_} finite numbers.")
         same_kind = isinstance(label, str) == isinstance(labels[0], str)
-        if not np.isscalar(label) or label != label or not same_kind:
+        fractional = isinstance(label, float | np.floating) and not label.is_integer()
+        if not np.isscalar(label) or fractional or not same_kind:
             raise InputError(f"The initial centre's label {label!r} is not like the labels in y.")
         return start, label
 
@@ -113,36 +116,17 @@ class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         numbers = self._class_numbers(X)
         if self._balls.covers_everything:
             return np.asarray(self.classes_[numbers])
-        extra = np.array([self.abstain_label_])
-        kinds = {self.classes_.dtype.kind, extra.dtype.kind}
-        # NumPy would turn numbers into text to fit both in one array.
-        dtype = None if kinds <= set("biuf") or kinds == {"U"} else object
-        return np.asarray(np.concatenate([self.classes_, extra], dtype=dtype)[numbers])
+        return np.asarray(with_abstention(self.classes_, self.abstain_label_)[numbers])
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: Any = None) -> float:
         """The share of rows labelled rightly. An abstention is not right."""
-        predicted, labels = self.predict(X), np.ravel(y)
-        if len(labels) != len(predicted):
-            raise InputError(f"X has {len(predicted)} rows but y has {len(labels)}.")
-        return float(np.average(predicted == labels, weights=sample_weight))
+        numbers, labels = self._class_numbers(X), np.ravel(y)
+        if len(labels) != len(numbers):
+            raise InputError(f"X has {len(numbers)} rows but y has {len(labels)}.")
+        right = (numbers != ABSTAIN) & (self.classes_[numbers] == labels)
+        return float(np.average(right, weights=sample_weight))
 
     def certificate(self, beta: float = 1e-4) -> Certificate:
         """What holds with confidence 1 − `beta` if the rows are independent draws."""
         check_is_fitted(self, "classes_")
         return self._evidence.certificate(beta, self.classes_.tolist())
-
-
-def _abstain_label(chosen: object, classes: NDArray[Any]) -> object:
-    taken = classes.tolist()
-    if chosen is not None:
-        if not np.isscalar(chosen):
-            raise InputError(f"abstain_label must be one number or text, not {chosen!r}.")
-        if chosen in taken or str(chosen) in map(str, taken):
-            raise InputError(f"abstain_label {chosen!r} is also a class. Choose another value.")
-        return chosen
-    if all(isinstance(label, Real) for label in taken):
-        return 0 if taken == [-1, 1] else min(int(taken[0]), 0) - 1
-    label = "abstain"
-    while label in taken:
-        label = f"({label})"
-    return label
