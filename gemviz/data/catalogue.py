@@ -1,5 +1,7 @@
 """The datasets that have names."""
 
+import numpy as np
+
 from gemviz.data.generators import GENERATORS
 from gemviz.data.measured import BUNDLED
 from gemviz.data.sample import Sample, generate
@@ -24,16 +26,19 @@ def load_sample(
     >>> sample.X.shape, sample.classes
     ((100, 2), ('A', 'B'))
     """
+    for name, value, least in (("seed", seed, 0), ("n", n, 1)):
+        if not isinstance(value, int | np.integer) or value < least:
+            raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
     if dataset in GENERATORS:
-        if n < 1 or not 0 <= noise <= 0.5:
-            raise InputError(f"n must be at least 1 and noise from 0 to 0.5; got {n} and {noise}.")
+        if not isinstance(noise, int | float | np.number) or not 0 <= noise <= 0.5:
+            raise InputError(f"noise must be a number from 0 to 0.5, not {noise!r}.")
         return generate(dataset, n, noise, seed)
     if dataset in BUNDLED:
         table = BUNDLED[dataset].load()
-        pair = features or table.first_pair
-        if len(pair) != 2 or not all(0 <= column < len(table.features) for column in pair):
+        pair = table.first_pair if features is None else features
+        if len(pair) != 2 or not set(pair) <= set(range(len(table.features))):
             raise InputError(f"features must be two numbers from 0 to {len(table.features) - 1}.")
-        return table.sample(pair, seed, standardise)
+        return table.sample((int(pair[0]), int(pair[1])), seed, standardise)
     raise InputError(
         f"dataset must be one of {', '.join([*GENERATORS, *BUNDLED])}, not {dataset!r}."
     )

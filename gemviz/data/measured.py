@@ -38,8 +38,9 @@ class Measurements:
             if len(order) < n_aside + 2:
                 raise InputError(f"Standardising needs at least {n_aside + 2} rows.")
             aside, order = points[order[:n_aside]], order[n_aside:]
-            spread = aside.std(axis=0)
-            points = (points - aside.mean(axis=0)) / np.where(spread > 0, spread, 1.0)
+            # The deviation of equal values is often rounding noise, and not 0.
+            spread = np.where(np.ptp(aside, axis=0) > 0, aside.std(axis=0), 1.0)
+            points = (points - aside.mean(axis=0)) / spread
             across, up = f"{across}, standardised", f"{up}, standardised"
         order = order[: MOST_ROWS + 1]
         window = Window.around(points[order])

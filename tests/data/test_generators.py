@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from gemviz.data import load_sample
+from gemviz.data.generators import GENERATORS
+from gemviz.data.sample import GENERATED_WINDOW
+
+for_each_generator = pytest.mark.parametrize("name", GENERATORS)
+# The tests are seeded, so this level only has to leave room for their number.
+LEVEL = 1e-4
+
+
+def draw(name, n, noise=0.0, seed=0):
+    return GENERATORS[name].draw(n, noise, np.random.default_rng(seed))
+
+
+def cells(X, y):
+    """A coarse description of each example: its label, and its side of two lines."""
+    return 4 * y + 2 * (X[:, 0] > 0.9) + (X[:, 1] > 0.9)
+
+
+@for_each_generator
+def test_an_example_says_nothing_about_the_next(name):
+    kinds = cells(*draw(name, 40_000, noise=0.2))
+    table = stats.contingency.crosstab(kinds[::2], kinds[1::2]).count
+    assert stats.chi2_contingency(table).pvalue > LEVEL
+
+
+@for_each_generator
+def test_counts_vary_as_independent_draws_do(name):
+    """Fixed class counts or evenly spaced points would vary too little."""
+    samples = [draw(name, 60, seed=seed) for seed in range(600)]
+    for counts in ([y.sum() for _, y in samples], [(X[:, 0] > 0).sum() for X, _ in samples]):
+        share = np.mean(counts) / 60
+        assert np.var(counts) == pytest.approx(60 * share * (1 - share), rel=0.2)
+
+
+@for_each_generator
+def test_the_initial_centre_is_drawn_like_any_example(name):
+    centres = np.array([load_sample(name, n=1, seed=seed).initial[0] for seed in range(300)])
+    assert stats.ks_2samp(centres, load_sample(name, n=3000, seed=300).X).pvalue.min() > LEVEL
+
+
+@for_each_generator
+@pytest.mark.parametrize("noise", [0.0, 0.2])
+def test_labels_follow_the_stated_chances(name, noise):
+    X, y = draw(name, 50_000, noise)
+    chances = GENERATORS[name].chance_of_class_1(X, noise)
+    for part in (chances < 0.1, (chances >= 0.1) & (chances < 0.5), chances >= 0.5):
+        spread = np.sqrt(np.sum(chances[part] * (1 - chances[part])))
+        assert abs(y[part].sum() - chances[part].sum()) <= 4 * spread
+
+
+@for_each_generator
+def test_class_shares_are_as_described(name):
+    share = {"disc": 9 * np.pi / 100, "rare": 0.05}.get(name, 0.5)
+    assert draw(name, 100_000)[1].mean() == pytest.approx(share, abs=0.006)
+
+
+@for_each_generator
+def test_nearly_every_example_is_in_the_picture(name):
+    X, _ = draw(name, 20_000)
+    assert (np.abs(X) < GENERATED_WINDOW.right).all(axis=1).mean() > 0.99
+
+
+@for_each_generator
+def test_the_corners_of_the_unit_square_give_finite_inputs(name):
+    ends = [0.0, 0.5, np.nextafter(1, 0)]
+    assert np.isfinite(
+        GENERATORS[name].inputs(np.array([[u, v] for u in ends for v in ends]))
+    ).all()
+
+
+def test_the_disc_is_the_papers():
+    X, y = draw("disc", 20_000)
+    assert stats.kstest(X, stats.uniform(-5, 10).cdf).pvalue.min() > LEVEL
+    assert np.array_equal(y, np.linalg.norm(X, axis=1) < 3)
+
+
+def test_each_gaussian_class_is_a_gaussian_cloud():
+    """Labels are drawn given the input, so this holds only if the log-odds are Bayes' rule."""
+    X, y = draw("gaussians", 100_000)
+    for label, mean in enumerate((-1.25, 1.25)):
+        assert stats.kstest(X[y == label], stats.norm(mean, 1.2).cdf).pvalue.min() > LEVEL
+
+
+@for_each_generator
+def test_more_examples_extend_a_sample_and_more_noise_flips_more_labels(name):
+    (X, y), (more_X, more_y) = draw(name, 300), draw(name, 900)
+    assert np.array_equal(more_X[:300], X)
+    assert np.array_equal(more_y[:300], y)
+    few, many = (set(np.flatnonzero(draw(name, 300, noise)[1] != y)) for noise in (0.1, 0.3))
+    assert set() < few < many
