@@ -41,16 +41,17 @@ def _inputs(generator: Generator) -> Floats:
 
 @lru_cache(maxsize=16)
 def _chances(population: Population) -> Floats:
-    return population.generator.chance_of_class_1(_inputs(population.generator), population.noise)
+    """P(class | test input), shape (2, TEST_POINTS)."""
+    chance = population.generator.chance_of_class_1(_inputs(population.generator), population.noise)
+    return np.array([1 - chance, chance])
 
 
 @lru_cache(maxsize=16)
 def _embedded(generator: Generator, kernel: Kernel) -> tuple[Floats | BlockedPoints, Flags]:
     points, defined = embed_where_defined(kernel, _inputs(generator))
     points = np.where(defined, points, 0.0)
-    return BlockedPoints.arrange(points) if suits_blocks(
-        kernel.metric(2), points
-    ) else points, defined
+    blocked = suits_blocks(kernel.metric(2), points)
+    return (BlockedPoints.arrange(points) if blocked else points), defined
 
 
 def owners_in(population: Population, balls: Balls) -> Ints:
@@ -64,11 +65,29 @@ def owners_in(population: Population, balls: Balls) -> Ints:
     return owners
 
 
-def _mean(values: Floats) -> Estimate:
-    first, second = values.reshape(2, -1)
-    return Estimate(
-        float(values.mean()), float(np.sqrt(np.square(first - second).sum())) / len(values)
-    )
+@dataclass(frozen=True, eq=False)
+class _Average:
+    """The mean of a value over the test inputs, and the difference within each cell's pair."""
+
+    mean: float
+    gaps: Floats
+
+    @classmethod
+    def of(cls, values: Floats | Flags) -> "_Average":
+        first, second = values.reshape(2, -1)
+        return cls(float(values.mean()), np.subtract(first, second, dtype=float))
+
+    def __add__(self, other: "_Average") -> "_Average":
+        return _Average(self.mean + other.mean, self.gaps + other.gaps)
+
+    def estimate(self) -> Estimate:
+        spread = np.sqrt(np.einsum("i,i->", self.gaps, self.gaps))
+        return Estimate(self.mean, float(spread) / TEST_POINTS)
+
+
+@lru_cache(maxsize=32)
+def _class_share(population: Population, label: int) -> _Average:
+    return _Average.of(_chances(population)[label])
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,39 +102,38 @@ class Truth:
         return cls(population, balls.labels_of(owners_in(population, balls)))
 
     @cached_property
-    def _wrong(self) -> Floats:
-        # A label of 0 is wrong with the chance of class 1, and a label of 1 with the remainder.
-        return np.asarray(np.abs(self.predictions - _chances(self.population)) * self._answers)
+    def _wrong_on(self) -> list[_Average]:
+        """For each class, P(that class, and the other label)."""
+        by_class = enumerate(_chances(self.population))
+        return [_Average.of(chance * (self.predictions == 1 - label)) for label, chance in by_class]
 
     @cached_property
-    def _answers(self) -> Flags:
-        return np.asarray(self.predictions != ABSTAIN)
+    def _abstains(self) -> _Average:
+        return _Average.of(self.predictions == ABSTAIN)
 
     @property
     def risk(self) -> Estimate:
-        return _mean(self._wrong)
+        return (self._wrong_on[0] + self._wrong_on[1]).estimate()
 
     @property
     def abstention(self) -> Estimate:
-        return _mean(np.where(self._answers, 0.0, 1.0))
+        return self._abstains.estimate()
 
     @property
     def wrong_or_abstains(self) -> Estimate:
-        return _mean(self._wrong + ~self._answers)
+        return (self._wrong_on[0] + self._wrong_on[1] + self._abstains).estimate()
 
     def risk_given(self, label: int) -> Estimate:
-        """P(wrong, given that the class is `label`)."""
-        chances = _chances(self.population)
-        share = chances if label == 1 else 1 - chances
-        wrong, total = share * (self.predictions == 1 - label), float(share.mean())
-        rate = float(wrong.mean()) / total
-        return Estimate(rate, _mean(wrong - rate * share).standard_error / total)
+        """P(wrong, given that the class is `label`). This ratio's error is to first order."""
+        wrong, share = self._wrong_on[label], _class_share(self.population, label)
+        rate = wrong.mean / share.mean
+        return _Average(rate, (wrong.gaps - rate * share.gaps) / share.mean).estimate()
 
 
 def rates_by_d(balls: Balls, population: Population) -> tuple[Floats, Floats]:
     """The true risk and abstention rate of the first 1, 2, … of `balls`."""
     owners = owners_in(population, balls)
     owned = owners != NO_BALL
-    wrong = np.abs(balls.labels[owners[owned]] - _chances(population)[owned])
+    wrong = _chances(population)[1 - balls.labels[owners[owned]], np.flatnonzero(owned)]
     risks = np.bincount(owners[owned], wrong, len(balls)).cumsum() / TEST_POINTS
     return risks, 1 - np.bincount(owners[owned], minlength=len(balls)).cumsum() / TEST_POINTS
