@@ -17,7 +17,7 @@ CLASSICAL, HELD_OUT = "Classical compression bound", "Test-set bound, k errors i
 
 _SCALES: dict[str, dict[str, Any]] = {
     "k": {"hoverformat": ",d"},
-    "n": {"type": "log", "hoverformat": ",d", "minorloglabels": "complete"},
+    "n": {"type": "log", "hoverformat": ",d", "dtick": 1},
     "beta": {"type": "log", "exponentformat": "power", "hoverformat": ".3~g"},
 }
 

@@ -24,10 +24,10 @@ _TRUE_VALUES = {
     "class_b": "True risk on class B",
 }
 _SIZES = {
-    "risk": "Examples needed, k",
-    "wrong_or_abstains": "Examples needed or left uncovered, k",
-    "class_a": "Class A examples needed, k",
-    "class_b": "Class B examples needed, k",
+    "risk": "Examples needed",
+    "wrong_or_abstains": "Examples needed or left uncovered",
+    "class_a": "Class A examples needed",
+    "class_b": "Class B examples needed",
 }
 
 
@@ -45,7 +45,7 @@ def describe_trial(coverage: Coverage, row: int) -> list[str]:
     ]
 
 
-def _marks(coverage: Coverage, x: Floats | Ints, shown: Flags, size: float) -> list[go.Scatter]:
+def _marks(coverage: Coverage, x: Floats | Ints, shown: Flags) -> list[go.Scatter]:
     """The true values by kernel, and a ring around each miss."""
 
     def trace(rows: Flags, name: str, **marker: Any) -> go.Scatter:
@@ -59,12 +59,12 @@ def _marks(coverage: Coverage, x: Floats | Ints, shown: Flags, size: float) -> l
     traces = [
         trace(
             coverage.kernels == place, title,
-            color=palette.colour(place), symbol=palette.marker(place), size=size, opacity=0.8,
+            color=palette.colour(place), symbol=palette.marker(place), size=7, opacity=0.8,
         )
         for place, title in enumerate(kernel_titles(coverage))
     ]  # fmt: skip
     ring = {"color": palette.MISS, "symbol": "circle-open", "line": {"width": 2}}
-    return [*traces, trace(coverage.missed, "Miss", size=size + 6, **ring)]
+    return [*traces, trace(coverage.missed, "Miss", size=13, **ring)]
 
 
 def _band(x: list[float], lower: list[float], upper: list[float], name: str) -> dict[str, Any]:
@@ -74,7 +74,9 @@ def _band(x: list[float], lower: list[float], upper: list[float], name: str) -> 
     }  # fmt: skip
 
 
-def _edge(x: list[float], y: list[float], dash: str = "solid") -> dict[str, Any]:
+def _edge(
+    x: Sequence[float | None], y: Sequence[float | None], dash: str = "solid"
+) -> dict[str, Any]:
     return {
         "type": "scatter", "x": x, "y": y, "mode": "lines", "showlegend": False,
         "hoverinfo": "skip", "line": {"color": palette.BOUND, "width": 2, "dash": dash},
@@ -87,34 +89,50 @@ def _true_axis(coverage: Coverage, *tops: float) -> dict[str, Any]:
 
 
 def risk_figure(coverage: Coverage) -> go.Figure:
-    """Figure 4 of Garatti and Campi: the true value against k, between the two bounds.
-
-    A ball list's bound is no function of k, so its trials are drawn against the bound itself.
-    """
-    everything = np.full(len(coverage), True)
+    """Figure 4 of Garatti and Campi: the true value against k, between the two bounds."""
     name = f"Certified at β = {scientific(coverage.level)}"
     if not coverage.curves:
-        y = _true_axis(coverage)
-        ends = y["range"]
-        figure = new_figure(axis("Certified upper bound", share=True, range=ends), y)
-        figure.add_traces([_band(ends, [0, 0], ends, name), _edge(ends, ends)])
-        return figure.add_traces(_marks(coverage, coverage.upper, everything, 7))
+        figure, x = _against_bound(coverage, name), coverage.upper
+    elif len(coverage.curves) == 1:
+        figure, x = _against_k(coverage, name), coverage.k.astype(float)
+    else:
+        figure, x = _against_share(coverage), coverage.k / np.maximum(coverage.n, 1)
+    return figure.add_traces(_marks(coverage, x, np.full(len(coverage), True)))
 
-    last = max(int(curves.k[-1]) for curves in coverage.curves)
+
+def _against_k(coverage: Coverage, name: str) -> go.Figure:
+    (curves,) = coverage.curves
+    k, lower, upper = curves.k.tolist(), curves.lower.tolist(), curves.upper.tolist()
     figure = new_figure(
-        axis(_SIZES[coverage.quantity], range=[0, max(last, 1)], **_whole_ticks(last)),
-        _true_axis(coverage, float(coverage.curves[-1].upper[-1])),
+        axis(f"{_SIZES[coverage.quantity]}, k", range=[0, max(k[-1], 1)], **_whole_ticks(k[-1])),
+        _true_axis(coverage, upper[-1]),
     )
-    varied = len(coverage.curves) > 1
-    for curves, dash in zip(coverage.curves[::-1], ("solid", "dot"), strict=False):
-        k, lower, upper = curves.k.tolist(), curves.lower.tolist(), curves.upper.tolist()
-        band = _band(k, lower, upper, f"Certified if N = {curves.n:,}" if varied else name)
-        if dash == "dot":
-            band |= {"mode": "lines", "fill": "none", "line": _edge(k, k, dash)["line"]}
-            figure.add_trace(band | {"x": [*k, None, *k], "y": [*lower, None, *upper]})
-        else:
-            figure.add_traces([band, _edge(k, lower), _edge(k, upper)])
-    return figure.add_traces(_marks(coverage, coverage.k, everything, 7))
+    return figure.add_traces([_band(k, lower, upper, name), _edge(k, lower), _edge(k, upper)])
+
+
+def _against_share(coverage: Coverage) -> go.Figure:
+    """A class's size varies between trials. Against k/N its bands differ only in width."""
+    widest, narrowest = coverage.curves
+    x, inner = (widest.k / widest.n).tolist(), (narrowest.k / narrowest.n).tolist()
+    lower, upper = widest.lower.tolist(), widest.upper.tolist()
+    figure = new_figure(
+        axis(f"{_SIZES[coverage.quantity]}, as a share k/N", share=True, range=[0, x[-1]]),
+        _true_axis(coverage, upper[-1]),
+    )
+    band = _band(x, lower, upper, f"Certified if N = {widest.n:,}")
+    dotted = _edge(
+        [*inner, None, *inner], [*narrowest.lower.tolist(), None, *narrowest.upper.tolist()], "dot"
+    )
+    dotted |= {"name": f"If N = {narrowest.n:,}", "showlegend": True}
+    return figure.add_traces([band, _edge(x, lower), _edge(x, upper), dotted])
+
+
+def _against_bound(coverage: Coverage, name: str) -> go.Figure:
+    """A ball list's bound is no function of k, so the bound itself goes across."""
+    y = _true_axis(coverage)
+    ends = y["range"]
+    figure = new_figure(axis("Certified upper bound", share=True, range=ends), y)
+    return figure.add_traces([_band(ends, [0, 0], ends, name), _edge(ends, ends)])
 
 
 def _whole_ticks(last: int) -> dict[str, Any]:
@@ -142,7 +160,7 @@ def stacked_figure(coverage: Coverage, first: int = 1) -> go.Figure:
             y=[end for row in bars for end in (lower[row], upper[row], None)],
             mode="lines", name=name, line={"color": colour, "width": 3}, hoverinfo="skip",
         )  # fmt: skip
-    *marks, rings = _marks(coverage, numbers, shown, 7)
+    *marks, rings = _marks(coverage, numbers, shown)
     return figure.add_traces([*marks, rings.update(showlegend=False)])
 
 

@@ -70,3 +70,16 @@ def test_misses_are_drawn_for_each_case_with_exact_intervals(results):
         assert trace.y[at] == misses / 150
         high = binomtest(misses, 150).proportion_ci().high
         assert trace.y[at] + trace.error_y.array[at] == pytest.approx(high)
+
+
+def test_marks_of_a_class_that_lie_outside_its_widest_band_are_misses():
+    coverage = run_study(Study("rare", n=300, trials=60)).judged(0.9, "class_b")
+    figure = risk_figure(coverage)
+    lower, upper = figure.data[1:3]
+    marks = named(figure)["Linear"]
+    assert list(marks.x) == (coverage.k / coverage.n)[::2].tolist()
+    assert max(marks.x) <= upper.x[-1]
+    low, high = (np.interp(marks.x, edge.x, edge.y) for edge in (lower, upper))
+    outside = np.array(marks.customdata)[(marks.y < low) | (marks.y > high)]
+    assert len(outside) > 0
+    assert coverage.missed[outside].all()

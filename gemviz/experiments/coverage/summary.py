@@ -91,11 +91,13 @@ class Coverage:
         """
         if self.study.ball_list:
             return ()
-        last = max(int(1.1 * self.k.max()) + 2, 10)
+        sizes = np.maximum(self.n, 1)  # a class without examples has no k/N to draw
+        reach = float((self.k / sizes).max())
         two_sided = bool(self.two_sided.any())
         curves = []
-        for n in sorted({int(self.n.min()), int(self.n.max())}):
-            k = np.unique(np.linspace(0, min(last, n), _MOST_CURVE_POINTS).round().astype(np.intp))
+        for n in sorted({int(sizes.min()), int(sizes.max())}):
+            last = min(max(int(1.1 * reach * n) + 2, 10), n)
+            k = np.unique(np.linspace(0, last, _MOST_CURVE_POINTS).round().astype(np.intp))
             sides = bounds_for(k, np.full_like(k, n), self.level, two_sided=two_sided)
             curves.append(Curves(n, k, *sides))
         return tuple(curves)

@@ -24,6 +24,7 @@ K = NumberField(
     "k", "Examples needed k", "The size of the compression set. It cannot exceed N.",
     35, 0, _MOST, (0, *D.stops, *_ROUND_NUMBERS),
 )  # fmt: skip
+_AGAINST = replace(AGAINST, options={"k": "Against k", "n": "Against N", "beta": "Against β"})
 
 
 def show() -> None:
@@ -41,9 +42,9 @@ def show() -> None:
         st.warning(f"k cannot exceed N, so this shows k = N = {n:,}.")
     picture, panel = st.columns([1.8, 1])
     with picture:
-        curves = bound_curves(control(AGAINST, buttons=True), k, n, beta)
+        curves = bound_curves(control(_AGAINST, buttons=True, labelled=False), k, n, beta)
         description = f"Four bounds on the risk, against: {AGAINST.title(curves.against)}"
-        show_chart(figures.curves_figure(curves), "bounds", description, height=30)
+        show_chart(figures.curves_figure(curves), "bounds", description, height=32)
     with panel:
         _show_answer(curves, beta)
 

@@ -7,16 +7,15 @@ import streamlit as st
 from gemviz.experiments.holdout import SplitBounds, splits_for
 from gemviz.figures.bounds import holdout_figure
 from gemviz.formatting import confidence, percent
-from gemviz.settings import BLANK, DATASET, TABLE, Settings
-from gemviz.ui import sidebar, state
+from gemviz.settings import BLANK, Settings
+from gemviz.ui import sidebar
 from gemviz.ui.charts import show_chart, show_table
 from gemviz.ui.page import current_sample
 
 
 def show(settings: Settings) -> None:
     with st.sidebar:
-        datasets = [name for name in DATASET.options if name != TABLE or state.upload()]
-        sidebar.draw(settings.data, sidebar.EVERYTHING, datasets)
+        sidebar.draw(settings.data, sidebar.EVERYTHING)
     if settings.data.dataset == BLANK:
         st.info(
             "Points placed by hand are not a random sample, so neither bound applies to them. "

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from gemviz.experiments.coverage import BallList, BestOf, Grouped, Shifted, Study
 from gemviz.experiments.coverage.flaws import Flaw
 from gemviz.experiments.coverage.study import QUANTITY
-from gemviz.fields import ChoiceField, ChoicesField, FlagField, NumberField
+from gemviz.fields import ChoiceField, ChoicesField, FlagField, NumberField, Reader
 from gemviz.figures.coverage import STACKED
 from gemviz.kernels.catalogue import KERNEL_TITLES, read_kernel
 from gemviz.randomized.learner import KAPPA, TEMPERATURE
@@ -95,30 +95,35 @@ def choose_in_sidebar() -> None:
 def choose_in_toolbar() -> Flaw | None:
     if control(LEARNER) == "gem":
         control(QUANTITY)
-    match control(FLAW):
+    flaw = read_flaw(control)
+    if isinstance(flaw, BestOf):
+        control(CORRECTED)
+    return flaw
+
+
+def read_flaw(read: Reader) -> Flaw | None:
+    match read(FLAW):
         case "shift":
-            return Shifted(control(SHIFT))
+            return Shifted(read(SHIFT))
         case "groups":
-            return Grouped(control(GROUP))
+            return Grouped(read(GROUP))
         case "best":
-            tries = control(TRIES)
-            control(CORRECTED)
-            return BestOf(tries)
+            return BestOf(read(TRIES))
     return None
 
 
-def read_study(settings: Settings, flaw: Flaw | None) -> Study:
-    data, listed = settings.data, state.read(LEARNER) != "gem"
+def read_study(settings: Settings, flaw: Flaw | None, read: Reader) -> Study:
+    data, listed = settings.data, read(LEARNER) != "gem"
     return Study(
         dataset=data.dataset,
         n=data.n,
         noise=data.noise,
-        kernels=[read_kernel(name, state.read) for name in state.read(TESTED)],
+        kernels=[read_kernel(name, read) for name in read(TESTED)],
         d=None if listed else settings.d,
-        trials=state.read(TRIALS),
+        trials=read(TRIALS),
         seed=data.seed,
         flaw=flaw,
-        ball_list=BallList(state.read(TEMPERATURE), state.read(KAPPA)) if listed else None,
+        ball_list=BallList(read(TEMPERATURE), read(KAPPA)) if listed else None,
     )
 
 

@@ -139,7 +139,7 @@ def _notes(coverage: Coverage, question: Question) -> list[str]:
     elif withheld := int((~coverage.two_sided).sum()):
         notes.append(f"Ties left {counted(withheld, 'trial')} with an upper bound alone.")
     if len(coverage.curves) > 1 and question.plot == "risk":
-        notes.append("The class's size N varies, and each trial is judged at its own.")
+        notes.append("The class's size N varies: each trial has its own band, between the two.")
     if close := coverage.close_calls:
         notes.append(f"True values are estimates: {counted(close, 'trial')} could fall either way.")
     return notes

@@ -108,7 +108,7 @@ def test_a_class_without_examples_is_bounded_by_0_and_1():
     empty = coverage.n == 0
     assert empty.any()
     assert (coverage.upper[empty] == 1).all()
-    assert coverage.curves[0].upper.tolist() == [1.0]
+    assert (coverage.lower[empty] == 0).all()
 
 
 def test_kernels_of_one_kind_are_told_apart():
