@@ -5,6 +5,7 @@ import streamlit as st
 from gemviz.experiments.noise.comparison import Comparison
 from gemviz.experiments.noise.flips import NoisySamples
 from gemviz.randomized.learner import KAPPA, TEMPERATURE
+from gemviz.ui.certificate import EDITED
 from gemviz.ui.controls import control
 from gemviz.ui.noise import views
 from gemviz.ui.noise.controls import TOPIC, noise_field, show_notes
@@ -23,7 +24,6 @@ LEADS = {
     "bounds": "The same examples under every bound. A bar's colour says whose risk it bounds.",
 }
 TOO_FEW = "A ball list needs at least 2 training examples: one to name a label, and one to test it."
-EDITED = "Points placed by hand are not a random sample, so these bounds guarantee nothing."
 
 with page("randomized", ("data", "own-noise", "kernel", "beta")) as settings:
     sample = current_sample(settings)
@@ -54,7 +54,7 @@ with page("randomized", ("data", "own-noise", "kernel", "beta")) as settings:
             case "pair":
                 show_pair(compare(noise))
             case "sweep":
-                show_sweep(samples, settings.kernel, compare, slider)
+                show_sweep(samples, compare, slider)
             case "posterior":
                 views.show_posterior(compare(noise))
             case "breakdown":

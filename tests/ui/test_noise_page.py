@@ -8,6 +8,7 @@ from gemviz.data.measured import Measurements
 from gemviz.formatting import percent
 from gemviz.kernels.catalogue import KERNELS
 from gemviz.settings import PAPER_SEED
+from gemviz.ui.certificate import EDITED
 from gemviz.ui.noise.controls import TOPIC
 from tests.pages import page_text, parts, run_page
 
@@ -153,7 +154,7 @@ def test_hand_edits_are_kept_and_certify_nothing():
     (history,) = app.session_state["edits"].values()
     history.apply(Edit("add", place=(4.0, 4.0), label=1))
     text = page_text(app.run())
-    assert "guarantee nothing" in text
+    assert EDITED in text
     assert "of 51 examples" in text
     assert "risk at most" not in text
     assert noise_sliders(app) == ["0%"]

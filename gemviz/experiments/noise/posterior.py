@@ -11,7 +11,7 @@ from gemviz.experiments.truth import Estimate
 from gemviz.randomized.learner import BallListRun
 
 _MAP_SIDE = 208
-_HOPELESS = 1e-9
+_HOPELESS = 1e-4
 _TEST_INPUTS = 50_000
 # The spawn key keeps the test inputs apart from every training sample, whatever its seed.
 _TEST_SEED = np.random.SeedSequence(0, spawn_key=(2**43,))
@@ -66,5 +66,5 @@ class CandidateGroups:
 
     @property
     def contending(self) -> Flags:
-        """The groups with a chance above one in a billion, the drawn one included."""
-        return np.asarray(self.chances >= min(_HOPELESS, self.chances[self.drawn]))
+        """The groups with a chance of at least 1 in 10,000, and the drawn one."""
+        return np.asarray((self.chances >= _HOPELESS) | (np.arange(len(self.sizes)) == self.drawn))

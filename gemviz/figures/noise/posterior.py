@@ -15,7 +15,6 @@ from gemviz.formatting import counted, percent
 
 _FULL_OPACITY = 0.5
 _SMALLEST_MARK, _LARGEST_MARK = 5, 56
-_NEGLIGIBLE = 1e-4
 
 
 def _layer(votes: VoteMap, label: int, name: str, **style: Any) -> dict[str, Any]:
@@ -54,7 +53,8 @@ def vote_figure(votes: VoteMap, sample: Sample, compression: Ints) -> go.Figure:
     look = Look(outlines=False, initial_centre=False)
     points = points_figure(sample, compression, look, abstains=False)
     across, up = (points["layout"][name] | {"automargin": True} for name in ("xaxis", "yaxis"))
-    figure = new_figure(across, up)
+    figure = new_figure(across | {"constraintoward": "right"}, up)
+    figure.update_layout(legend={"x": 1, "xanchor": "right"})
     figure.add_traces([*_layers(votes, sample.classes), *points["data"]])
     figure.update_traces(marker_opacity=0.6, marker_size=4.5, selector={"meta": "class"})
     return figure
@@ -62,9 +62,9 @@ def vote_figure(votes: VoteMap, sample: Sample, compression: Ints) -> go.Figure:
 
 def _count_axis(title: str, counts: Ints) -> dict[str, Any]:
     low, high = int(counts.min()), int(counts.max())
-    room = max(0.12 * (high - low), 0.9)
+    room = max(0.15 * (high - low), 1.4)
     step = 1 if high - low < 8 else None
-    return axis(title, range=[low - room, high + room], dtick=step, tickformat=",d")
+    return axis(title, range=[max(low - room, -0.9), high + room], dtick=step, tickformat=",d")
 
 
 def candidates_figure(groups: CandidateGroups) -> go.Figure:
@@ -74,15 +74,15 @@ def candidates_figure(groups: CandidateGroups) -> go.Figure:
         _count_axis("Examples in the compression set", groups.sizes[groups.contending]),
     )
     figure.update_layout(legend_itemsizing="constant")
+    likely = groups.contending
     diameters = np.maximum(_LARGEST_MARK * np.sqrt(groups.chances), _SMALLEST_MARK)
     texts = np.array([
         f"{counted(count, 'list')} of {counted(size, 'example')}, {counted(errors, 'error')}<br>"
-        f"Chance of being drawn: {percent(chance) if chance >= _NEGLIGIBLE else 'almost none'}"
-        for count, size, errors, chance in zip(
-            groups.counts, groups.sizes, groups.errors, np.minimum(groups.chances, 1), strict=True
+        f"Chance of being drawn: {percent(chance) if possible else 'almost none'}"
+        for count, size, errors, chance, possible in zip(
+            groups.counts, groups.sizes, groups.errors, groups.chances.round(9), likely, strict=True
         )
     ])  # fmt: skip
-    likely = groups.chances >= _NEGLIGIBLE
     kinds = (
         ("Almost never drawn", ~likely, palette.ABSTENTION),
         ("May be drawn", likely, palette.BOUND),
@@ -91,7 +91,8 @@ def candidates_figure(groups: CandidateGroups) -> go.Figure:
         figure.add_scatter(
             x=groups.errors[rows].tolist(), y=groups.sizes[rows].tolist(), name=name,
             mode="markers", hovertext=texts[rows].tolist(), hoverinfo="text",
-            marker={"size": diameters[rows].tolist(), "color": colour, "opacity": 0.55},
+            marker={"size": diameters[rows].tolist(), "color": colour, "opacity": 0.6,
+                    "line": {"width": 0}},
         )  # fmt: skip
     figure.add_scatter(
         x=[int(groups.errors[groups.drawn])], y=[int(groups.sizes[groups.drawn])],

@@ -35,7 +35,7 @@ def sweep_figure(sweep: NoiseSweep, current: float | None = None) -> go.Figure:
         for stretch in won:
             figure.add_shape(
                 type="rect", x0=stretch.start, x1=stretch.end, y0=0, y1=1, yref="paper",
-                fillcolor=palette.translucent(colour, 0.15), line_width=0, layer="below",
+                fillcolor=palette.translucent(colour, 0.18), line_width=0, layer="below",
                 name=f"{name} certifies less risk", showlegend=stretch is won[0],
             )  # fmt: skip
     if current is not None:

@@ -10,6 +10,8 @@ from gemviz.formatting import confidence, counted, percent
 from gemviz.ui.canvas import Scene, show_regions
 
 _PICTURE_HEIGHT = "max(17rem, 100vh - 29rem)"
+# More would black out the picture, so only the examples that are drawn anyway get one.
+_MOST_RINGS = 200
 
 
 def _show_contender(
@@ -28,7 +30,10 @@ def _show_contender(
         f'<p class="gv-small">{counts}</p>'
         f"{gauge(certificate.lower, certificate.upper, one.risk, scale)}</div>"
     )
-    scene = Scene(sample, one.balls, one.compression, title)
+    rings = one.compression
+    if len(rings) > _MOST_RINGS:
+        rings = rings[rings < MOST_POINTS]
+    scene = Scene(sample, one.balls, rings, title)
     show_regions(scene, key, look, height=_PICTURE_HEIGHT, zoom_group="noise")
 
 
@@ -49,5 +54,5 @@ def show_pair(comparison: Comparison) -> None:
             "the sample and the draw."
         )
     if len(sample.y) > MOST_POINTS:
-        notes.append(f"About {MOST_POINTS:,} examples are drawn, and the compression sets.")
+        notes.append(f"About {MOST_POINTS:,} of the examples are shown.")
     st.caption(" ".join(notes))

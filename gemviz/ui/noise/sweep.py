@@ -52,14 +52,14 @@ def _columns(sweep: NoiseSweep) -> dict[str, list[float]]:
 
 def show_sweep(
     samples: NoisySamples,
-    kernel: Kernel,
     compare: Callable[[float], Comparison],
     slider: NumberField[float],
 ) -> None:
     """`compare` gives the comparison at a level of noise; a click on the chart moves `slider`."""
-    if not _may_start(samples, kernel):
-        return
     current = state.read(slider)
+    # What cannot be fitted even once is refused before the button is offered.
+    if not _may_start(samples, compare(current).run.candidates.kernel):
+        return
     levels, comparisons, bar = sorted({*LEVELS, current}), {}, st.empty()
     for done, level in enumerate(levels):
         # Drawing the bar is also where Streamlit stops a run that the visitor has left.

@@ -17,6 +17,7 @@ from gemviz.ui.charts import download_table, show_chart, show_table
 def show_posterior(comparison: Comparison) -> None:
     run, sample = comparison.run, comparison.sample
     posterior, groups = run.posterior, CandidateGroups.of(run)
+    spread = counted(round(posterior.effective_count), "equally likely list")
     left, right = st.columns(2)
     with left:
         figure = vote_figure(vote_map(run, sample), sample, run.compression)
@@ -27,8 +28,8 @@ def show_posterior(comparison: Comparison) -> None:
         show_chart(candidates_figure(groups), "candidates", description, height=25)
         st.caption(
             f"A mark's area is the chance of drawing such a list. The search found "
-            f"{counted(len(posterior.sizes), 'list')}, and the draw is spread as if over "
-            f"{posterior.effective_count:,.0f}. Hopeless ones lie off the chart."
+            f"{counted(len(posterior.sizes), 'list')}, and the poorest may lie off the chart. The "
+            f"draw is spread as widely as over {spread}."
         )
         columns = {
             "examples": posterior.sizes, "training errors": posterior.errors,
