@@ -3,20 +3,16 @@
 import streamlit as st
 
 from gemviz.experiments.comparison import Comparison
-from gemviz.fields import ChoiceField
 from gemviz.kernels.catalogue import read_kernel
 from gemviz.ui import state
 from gemviz.ui.certificate import EDITED
 from gemviz.ui.compare import side_by_side, sweeps
+from gemviz.ui.compare.choices import COMPARED, SHOW
 from gemviz.ui.controls import control
 from gemviz.ui.page import current_sample, page
-from gemviz.ui.sidebar import COMPARED
+from gemviz.ui.sidebar import kernel_controls
 from gemviz.ui.take_away import offer_code
 
-SHOW = ChoiceField(
-    "show", "View", "The kernels next to one another, or one of them over a range of settings.",
-    "kernels", {"kernels": "Side by side", "d": "Sweep d", "setting": "Sweep a kernel's setting"},
-)  # fmt: skip
 LEADS = {
     "kernels": "The same examples and initial centre for every kernel. "
     "The one that needs the fewest ringed examples gets the lowest bound.",
@@ -26,7 +22,9 @@ LEADS = {
 }
 PICKING = "Each interval holds on its own. Pick one by looking, and it needs a fresh sample."
 
-with page("compare", ("data", "kernels", "d", "beta")) as settings:
+with page(
+    "compare", ("data", "d", "beta"), own=lambda: kernel_controls(control(COMPARED))
+) as settings:
     kernels = {name: read_kernel(name, state.read) for name in state.read(COMPARED)}
     sample = current_sample(settings)
     lead = st.container()

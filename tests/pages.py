@@ -5,16 +5,20 @@ from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
 
+from gemviz.ui.state import _Visit
+
 APP = Path(__file__).parents[1] / "app.py"
 
 
-def run_page(route="explore", **query):
+def run_page(route="explore", table=None, **query):
+    """`table` stands for the visitor's upload."""
     app = AppTest.from_file(str(APP), default_timeout=120)
+    app.session_state["visit"] = _Visit(upload=table)
     app.query_params.update({name: str(value) for name, value in query.items()})
     if route != "explore":
         app.switch_page(f"pages/{route}.py")
     app.run()
-    assert [error.value for error in app.exception] == []
+    assert not app.exception, [(error.value, error.stack_trace[-2:]) for error in app.exception]
     return app
 
 

@@ -1,6 +1,5 @@
 """What a classifier does across a window of the plane, as plain arrays to be drawn."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,9 +13,6 @@ from gemviz.gem.blocks import Boxes, suits_blocks
 from gemviz.gem.owners import NO_BALL, block_owners, scan_owners
 from gemviz.gem.space import embed_where_defined
 
-# Turns points of the plane, shape (n, 2), into a model's inputs: for a slice of many features.
-Placement = Callable[[Floats], Floats]
-
 FULL_SIDE = 896
 _TILE = 16
 _VALUES_PER_CHUNK = 1_500_000
@@ -24,10 +20,6 @@ _VALUES_PER_CHUNK = 1_500_000
 _WORK_LIMIT = 6e8
 _SHARE_MEASURED_WITH_BOXES = 0.05
 _SEARCH_SIDE, _OUTLINE_SIDE, _BOUNDARY_SIDE = 96, 64, 240
-
-
-def _unchanged(points: Floats) -> Floats:
-    return points
 
 
 def _pixel_centres(window: Window, side: int) -> tuple[Floats, Floats]:
@@ -44,9 +36,7 @@ def _grid(xs: Floats, ys: Floats) -> Floats:
     return np.array([np.tile(xs, len(ys)), np.repeat(ys, len(xs))]).T
 
 
-def owner_image(
-    balls: Balls, window: Window, side: int = FULL_SIDE, place: Placement = _unchanged
-) -> Ints:
+def owner_image(balls: Balls, window: Window, side: int = FULL_SIDE) -> Ints:
     """The ball that labels the centre of each pixel, or NO_BALL; at most `side` pixels square."""
     metric, centres = balls.metric, balls.embedded_centres
     boxed = suits_blocks(metric, centres)
@@ -60,7 +50,7 @@ def owner_image(
         # Ordered tile by tile, so that each run of pixels is a compact block.
         plane = np.empty((2, len(band), tiles, _TILE, _TILE))
         plane[0], plane[1] = xs[:, None, :], band[:, None, :, None]
-        points, defined = embed_where_defined(balls.kernel, place(plane.reshape(2, -1).T))
+        points, defined = embed_where_defined(balls.kernel, plane.reshape(2, -1).T)
         if not defined.all():
             points[:, ~defined] = centres[:, :1]
         if boxed:

@@ -1,6 +1,5 @@
 """The three-dimensional view of feature space."""
 
-import numpy as np
 import plotly.graph_objects as go
 
 from gemviz.arrays import Floats

@@ -69,7 +69,8 @@ def setting_sweep_figure(
             colour = palette.translucent(palette.ABSTENTION, 0.6) if row else palette.colour(0)
             figure.add_scatter(
                 y=grid[row].tolist(), mode="lines+markers", hovertext=f"seed {seed}",
-                name=f"Other {unit}s" if row else f"This {unit}", showlegend=panel == "y" and row < 2,
+                name=f"Other {unit}s" if row else f"This {unit}",
+                showlegend=panel == "y" and row < 2,
                 line={"color": colour, "width": 1 if row else 2},
                 marker={"symbol": symbols[row], "size": 6}, **shared,
             )  # fmt: skip

@@ -15,7 +15,7 @@ from gemviz.data.generators import Generator
 from gemviz.data.sample import Sample, Window
 from gemviz.errors import InputError
 from gemviz.experiments.outcome import Outcome
-from gemviz.experiments.picture import FULL_SIDE, Placement, TruePicture, ball_outlines, owner_image
+from gemviz.experiments.picture import FULL_SIDE, TruePicture, ball_outlines, owner_image
 from gemviz.figures import palette, regions
 from gemviz.figures.regions import Look
 from gemviz.formatting import interval
@@ -39,7 +39,6 @@ class Scene:
     title: str  # for screen readers and saved figures
     count: int | None = None
     run: Construction | None = None  # to replay
-    place: Placement | None = None  # for a slice of more than two features
 
     @classmethod
     def of(cls, outcome: Outcome, name: str = "GEM") -> "Scene":
@@ -89,11 +88,7 @@ def _truth(generator: Generator, window: Window, side: int) -> dict[str, Any]:
 def _layer(
     scene: Scene, balls: Balls, count: int, look: Look, window: Window, side: int
 ) -> dict[str, Any]:
-    if scene.place:
-        # A user's model is kept out of the caches that all visitors share.
-        owners = regions.packed_image(owner_image(balls, window, side, scene.place), window)
-    else:
-        owners = _owners(balls, count, window, side)
+    owners = _owners(balls, count, window, side)
     population = scene.sample.population
     if population and (look.boundary or look.errors):
         return {"owners": owners} | _truth(population.generator, window, owners["side"])

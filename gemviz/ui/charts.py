@@ -19,8 +19,9 @@ def show_chart(
     height: float = 24,
     on_click: Callable[[Any], None] | None = None,
 ) -> None:
-    """Draw `figure`, `height` lines of text tall, with buttons for PNG and SVG.
+    """Draw `figure`, with buttons for PNG and SVG.
 
+    It is `height` lines of text tall on a laptop, and grows with a taller screen.
     `key` also names the saved file, and `description` is for screen readers. A click on a mark
     calls `on_click` with its `customdata`. Unlike `st.plotly_chart`, this updates in place and
     follows the theme.

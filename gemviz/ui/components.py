@@ -63,7 +63,8 @@ def mount(
 
     def receive() -> None:
         state.touch()
-        event = st.session_state[key].get("event")
+        # An event may arrive after the part has left the page.
+        event = st.session_state.get(key, {}).get("event")
         if on_event and event is not None:
             on_event(event)
 

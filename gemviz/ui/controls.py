@@ -12,15 +12,20 @@ from gemviz.ui.text import plain
 
 
 def control(
-    field: Field[T], *, buttons: bool = False, labelled: bool = True, resets: tuple[str, ...] = ()
+    field: Field[T],
+    *,
+    buttons: bool = False,
+    labelled: bool = True,
+    always: bool = False,
+    resets: tuple[str, ...] = (),
 ) -> T:
-    """Draw the field's control here, unless lecture mode hides it, and return its value.
+    """Draw the field's control here, and return its value.
 
-    A choice is a menu or, with `buttons`, a row of them. A change returns the settings named
-    in `resets` to their defaults.
+    Lecture mode may hide it, unless it is shown `always`. A choice is a menu or, with `buttons`,
+    a row of them. A change returns the settings named in `resets` to their defaults.
     """
     value = state.read(field)
-    if not lecture.shown(field.name, field.label):
+    if not (always or lecture.shown(field.name, field.label)):
         return value
     key = f"field-{field.name}"
     if isinstance(field, NumberField) and field.stops:

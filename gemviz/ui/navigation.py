@@ -1,7 +1,5 @@
 """The app's pages and their routes."""
 
-from pathlib import Path
-
 import streamlit as st
 from streamlit.navigation.page import Page
 
@@ -24,6 +22,5 @@ def navigation() -> Page:
     pages = [
         st.Page(script(route), title=title, default=route == "explore")
         for route, title in TITLES.items()
-        if (Path(__file__).parents[2] / script(route)).exists()
     ]
     return st.navigation(pages, position="top")

@@ -1,18 +1,17 @@
 """What every page does before and after its own work."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 
 import streamlit as st
 
-from gemviz.data.generators import GENERATORS
 from gemviz.data.sample import Sample
 from gemviz.errors import InputError
 from gemviz.gem.space import embed
 from gemviz.kernels import Kernel, Linear
 from gemviz.kernels.catalogue import KERNEL_TITLES, kernel_name
-from gemviz.settings import DATASET, STANDARDISE, TABLE, Settings, check_workload
+from gemviz.settings import DATASET, STANDARDISE, Settings, check_workload
 from gemviz.ui import editing, lecture, sidebar, state
 from gemviz.ui.components import WEB, serve_files
 from gemviz.ui.navigation import TITLES, navigation, script
@@ -23,9 +22,15 @@ _STYLE = f"<style>{(WEB / 'style.css').read_text(encoding='utf-8')}</style>"
 
 @contextmanager
 def page(
-    route: str, controls: Collection[str] = sidebar.EVERYTHING, *, generated_only: bool = False
+    route: str,
+    controls: Collection[str] = sidebar.EVERYTHING,
+    *,
+    own: Callable[[], object] = lambda: None,
+    generated_only: bool = False,
 ) -> Iterator[Settings]:
     """Draw the frame and the shared `controls`, and give the settings.
+
+    `own` draws the page's own controls, where other pages have the kernel.
 
     An InputError from the page's body is shown as a message. Let the body run to its end,
     without `st.stop()`, so that notices and the URL are brought up to date.
@@ -38,10 +43,10 @@ def page(
     state.adopt_link()
     lecture.begin()
     notices = st.container(key="notices")
-    datasets = _offered_datasets(generated_only and "data" in controls)
+    _check_dataset(generated_only)
     requested = _read_settings()
     with st.sidebar:
-        sidebar.draw(requested.data, controls, datasets)
+        sidebar.draw(requested.data, controls, own, generated_only=generated_only)
     state.publish(requested.texts())
     try:
         yield (
@@ -79,18 +84,13 @@ def _keeping_lecture(texts: Mapping[str, str]) -> dict[str, str]:
     return {name: text for name, text in state.texts().items() if name in names} | dict(texts)
 
 
-def _offered_datasets(generated_only: bool) -> list[str]:
-    offered = [name for name in DATASET.options if name != TABLE or state.upload()]
-    if generated_only:
-        offered = list(GENERATORS)
-    chosen = state.read(DATASET)
-    if chosen not in offered:
+def _check_dataset(generated_only: bool) -> None:
+    if state.read(DATASET) not in sidebar.offered_datasets(generated_only):
         reason = "This page needs a generated dataset, whose true risk is known."
         if not generated_only:
             reason = "A link cannot carry a table: upload it again on the Your data page."
         state.notify(f"{reason} Showing the paper's disc.")
         state.forget(DATASET.name, "x1", "x2")
-    return offered
 
 
 def _read_settings() -> Settings:

@@ -1,15 +1,14 @@
 """The controls that pages share."""
 
 import secrets
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 
 import streamlit as st
 
 from gemviz.data.generators import GENERATORS
 from gemviz.data.measured import BUNDLED, MOST_ROWS
-from gemviz.fields import ChoicesField
-from gemviz.kernels.catalogue import KERNEL_TITLES, KERNELS, kernel_fields
+from gemviz.kernels.catalogue import KERNELS, kernel_fields
 from gemviz.settings import (
     BETA,
     BLANK,
@@ -28,15 +27,23 @@ from gemviz.ui import editing, lecture, state
 from gemviz.ui.controls import clear_refusals, control
 
 EVERYTHING = ("data", "kernel", "d", "beta")
-COMPARED = ChoicesField(
-    "kernels", "Kernels", "Two to six kernels. List them before looking at the results.",
-    ("linear", "lifted"), KERNEL_TITLES, 2, 6,
-)  # fmt: skip
 
 
-def draw(data: DataSettings, parts: Collection[str], datasets: Collection[str]) -> None:
+def offered_datasets(generated_only: bool) -> list[str]:
+    if generated_only:
+        return list(GENERATORS)
+    return [name for name in DATASET.options if name != TABLE or state.upload()]
+
+
+def draw(
+    data: DataSettings,
+    parts: Collection[str],
+    own: Callable[[], object] = lambda: None,
+    *,
+    generated_only: bool = False,
+) -> None:
     if "data" in parts:
-        _dataset(data, datasets)
+        _dataset(data, offered_datasets(generated_only))
     if "kernel" in parts:
         name = state.read(KERNEL)
         control(
@@ -45,8 +52,7 @@ def draw(data: DataSettings, parts: Collection[str], datasets: Collection[str]) 
             )
         )
         kernel_controls([name])
-    if "kernels" in parts:
-        kernel_controls(control(COMPARED))
+    own()
     if "d" in parts:
         control(D)
     if "beta" in parts:
@@ -86,10 +92,11 @@ def _sampling(data: DataSettings, *, noise: bool) -> None:
     if data.dataset != BLANK:
         control(SEED)
     if lecture.shown("resample", "New sample and Reset"):
+        about = "Draws fresh examples." if data.table is None else "Picks a new initial centre."
         with st.container(horizontal=True):
             st.button(
                 "New sample", on_click=new_sample, width="stretch", disabled=data.dataset == BLANK,
-                help="Draws fresh examples." if data.table is None else "Picks a new initial centre.",
+                help=about,
             )  # fmt: skip
             st.button(
                 "Reset", on_click=_reset, width="stretch",

@@ -51,7 +51,7 @@ def show_d_sweep(outcome: Outcome, height: float = _HEIGHT) -> None:
 
 def _with_value(name: str, swept: Field[Any], value: Any) -> Kernel:
     def read(field: Field[T], /) -> T:
-        return value if field is swept else state.read(field)  # type: ignore[no-any-return]
+        return value if field is swept else state.read(field)
 
     return read_kernel(name, read)
 

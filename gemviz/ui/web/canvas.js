@@ -65,12 +65,12 @@ class Canvas {
       const [left, right, bottom, top] = this.zoom ?? this.home;
       const { scale } = this.theme;
       const beside = look.legend && layout.width >= NARROW_PX;
-      const below = look.legend && !beside;
+      const rowsBelow = look.legend && !beside ? Math.ceil(data.length / Math.max(1, Math.floor(layout.width / (LEGEND_PX * scale)))) : 0;
       Object.assign(layout.xaxis, { range: [left, right] });
       Object.assign(layout.yaxis, { range: [bottom, top] });
-      Object.assign(layout.legend, beside ? { x: 1.01, y: 1 } : { orientation: "h", x: 0, yref: "container", y: 0, yanchor: "bottom" });
+      Object.assign(layout.legend, beside ? { x: 1.01, y: 1 } : { orientation: "h", xref: "container", x: 0, yref: "container", y: 0, yanchor: "bottom" });
       if (beside) layout.xaxis.constraintoward = "right";
-      layout.margin = { l: (layout.yaxis.scaleanchor ? 42 : 56) * scale, r: (beside ? LEGEND_PX : 6) * scale, t: 4, b: (below ? 112 : 47) * scale };
+      layout.margin = { l: (layout.yaxis.scaleanchor ? 42 : 56) * scale, r: (beside ? LEGEND_PX : 6) * scale, t: 4, b: (47 + 21 * rowsBelow) * scale };
       layout.dragmode = tool ? false : this.zoom ? "pan" : "zoom";
       const crowding = Math.min(1, Math.sqrt(Math.min(layout.width, layout.height) / (ROOMY_PX * scale)));
       for (const { meta, marker } of data) if (meta !== "key") marker.size *= crowding;

@@ -3,7 +3,7 @@
 
 const OUTLINE_STEPS = 30000;
 const OUTLINE_STRENGTH = 0.8;
-const HATCH_SPACING = 14;
+const HATCH_SPACING = 20;
 
 function unpack(text, Type) {
   const bytes = atob(text);
@@ -109,7 +109,7 @@ export class Layer {
       if (label === undefined) {
         out.fill(colours.blank, start, end);
         for (let at = start; at < end; at++) {
-          if (((at % side) + Math.floor(at / side)) % HATCH_SPACING < 2) out[at] = colours.hatch;
+          if (((at % side) + Math.floor(at / side)) % HATCH_SPACING < 3) out[at] = colours.hatch;
         }
         return;
       }

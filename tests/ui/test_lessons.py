@@ -1,0 +1,80 @@
+import re
+
+import pytest
+
+from gemviz.lessons import lessons
+from tests.pages import page_text, parts, run_page
+
+
+def revealed(name, **controls):
+    app = run_page("lessons", lesson=name, **{f"try_{key}": text for key, text in controls.items()})
+    assert not [*app.success, *app.info, *app.warning, *app.error]
+    lesson = lessons()[name]
+    app.radio(key=f"answer-{name}").set_value(lesson.choices[lesson.answer - 1]).run()
+    return app
+
+
+def numbers(pattern, app):
+    return [float(text.replace(",", "")) for text in re.search(pattern, page_text(app)).groups()]
+
+
+@pytest.mark.parametrize("name", lessons())
+def test_the_reveal_waits_for_an_answer_and_has_its_numbers(name):
+    assert not re.search(r"[{}]", revealed(name).success[0].value)
+
+
+def test_a_wrong_answer_is_corrected():
+    app = run_page("lessons", lesson="compression")
+    app.radio(key="answer-compression").set_value("They shrink").run()
+    assert "Nothing at all" in app.info[0].value
+
+
+@pytest.mark.parametrize("dataset", ["disc", "moons", "xor"])
+def test_the_first_two_answers_are_true(dataset):
+    assert "make 0 training errors" in page_text(revealed("balls", dataset=dataset, n=300))
+    assert "builds the very same" in page_text(revealed("compression", dataset=dataset))
+
+
+def test_more_examples_raise_k_and_lower_the_bound():
+    pattern = r"k/N is ([\d,]+)/.* to ([\d.]+)%"
+    few, many = (numbers(pattern, revealed("guarantee", n=n)) for n in (500, 5000))
+    assert few == [35, 13.77]
+    assert many[0] > few[0]
+    assert many[1] < few[1]
+
+
+def test_a_small_d_mostly_abstains():
+    assert numbers(r"abstains on ([\d.]+)%", revealed("abstaining"))[0] > 80
+
+
+@pytest.mark.parametrize("gamma", [0.001, 1000])
+def test_gamma_changes_nothing(gamma):
+    app = revealed("kernels", kernel="rbf", gamma=gamma)
+    assert numbers(r"It gives k = (\d+), and the linear kernel gives k = (\d+)", app) == [35, 35]
+    linear, rbf = parts(app, "canvas")
+    assert linear["layers"] == rbf["layers"]
+
+
+def test_some_intervals_miss_but_fewer_than_beta_allows():
+    assert 0 < numbers(r"count (\d+) miss", revealed("confidence"))[0] < 70
+
+
+@pytest.mark.parametrize("flaw", ["shift", "groups", "best"])
+def test_each_cheat_adds_misses(flaw):
+    honest, flawed = numbers(r"are (\d+) miss.* and (\d+) miss", revealed("cheating", flaw=flaw))
+    assert flawed > honest
+
+
+@pytest.mark.parametrize(
+    ("dataset", "flips", "gem_wins"),
+    [("moons", 0, True), ("moons", 0.2, False), ("checkerboard", 0.2, True)],
+)
+def test_who_wins_under_noise(dataset, flips, gem_wins):
+    app = revealed("noise", dataset=dataset, flips=flips)
+    gem, ball_list = numbers(r"GEM needs .*? at most ([\d.]+)%.* at most ([\d.]+)%", app)
+    assert (gem < ball_list) == gem_wins
+
+
+def test_the_properties_follow_the_current_sample():
+    assert page_text(run_page("lessons", lesson="properties")).count("Held") == 5
+    assert page_text(run_page("lessons", lesson="properties", dataset="iris")).count("Refuted") == 1
