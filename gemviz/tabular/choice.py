@@ -8,6 +8,7 @@ import numpy as np
 from gemviz.data.tables.columns import Column
 from gemviz.data.tables.names import default_name
 from gemviz.data.tables.numbers import matches
+from gemviz.data.tables.options import Question
 from gemviz.data.tables.table import Table
 from gemviz.errors import InputError
 
@@ -37,7 +38,9 @@ def choose_features(table: Table, label: Column, wanted: Sequence[str] | None) -
     if len(table.columns) == 1:
         raise InputError("The table has a single column. Check the separator.")
     if not chosen:
-        raise InputError("No column is chosen as a feature. Choose at least one.")
+        reasons = [f"“{name}” ({reason})" for name, reason in left_out(table, label).items()]
+        why = f" Left out: {', '.join(reasons[:4])}." if wanted is None else ""
+        raise Question(f"No column is chosen as a feature. Choose at least one.{why}", "features")
     return [column for column in table.columns if column.name in chosen]
 
 

@@ -85,7 +85,8 @@ def first_axes(model: TableModel, rows: Rows) -> tuple[int, int]:
             merits.append(-1.0)
             continue
         means = np.bincount(rows.labels, values) / np.maximum(np.bincount(rows.labels), 1)
-        merits.append(float(means[rows.labels].std()) / feature.scale)
+        apart = means[rows.labels] - means[rows.labels].mean()
+        merits.append(float(np.abs(apart / len(apart)).sum()) / feature.scale)
     best = sorted(np.argsort(merits, kind="stable")[-2:].tolist())
     return best[0], best[-1]
 

@@ -173,7 +173,10 @@ def examples_listing(model: TableModel, most: int | None = None) -> Listing:
 
 
 def describe_examples(model: TableModel, shown: Listing) -> str:
-    count, lost = len(model.examples.lines), "Every other row could be deleted without changing it."
+    count, lost = (
+        len(model.examples.lines),
+        "Without the other certified rows it would be the same.",
+    )
     if model.learner != "gem":
         lost = "The other rows chose it and count its errors, but are not needed to predict."
     said = f"The classifier is built from {counted(count, 'row')} of the table. {lost}"

@@ -1,10 +1,14 @@
 import json
+import shlex
 
 import pytest
 
 from gemviz.bounds import risk_interval
 from gemviz.cli import main
-from gemviz.tabular import Recipe, certify_table, read_table
+from gemviz.kernels import RBF
+from gemviz.tabular import ReadOptions, Recipe, certify_table, load_model, read_table
+from gemviz.tabular.command import command_for
+from gemviz.tabular.model_file import model_to_json
 from tests.tabular.orchard import orchard
 
 
@@ -48,6 +52,42 @@ def test_trying_kernels_certifies_the_best_on_the_other_rows(capsys):
     assert found == certified(capsys, f"{common} --kernel linear")
 
 
+def test_the_ball_list_is_certified_saved_and_applied(capsys):
+    found = certified(capsys, "--learner ball-list --standardise --kappa 5 --save model.json")
+    recipe = Recipe(learner="ball-list", standardise=True, kappa=5.0)
+    model = certify_table(read_table("train.csv"), recipe)
+    assert (found["learner"], found["lower"]) == ("ball-list", None)
+    assert found["upper"] == found["bounds"]["theorem_5"] == model.certificate.upper
+    assert found["n"] == found["rows"] - found["rows_set_aside"]
+    main(["predict", "model.json", "new.xlsx"])
+    assert capsys.readouterr().out == model.predict(read_table("new.xlsx")).to_csv()
+
+
+def test_the_report_has_the_certificate_and_the_test_score(capsys, tmp_path):
+    found = certified(capsys, "--test new.xlsx --report report.html")
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert f"{found['upper']:.2%}" in report
+    assert f"{found['test']['overall']['wrong']} of 117 rows are labelled wrongly" in report
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        Recipe(),
+        Recipe("-fruit", ('a, "b"', "mass"), "pear", None, True, 20, 3, "gem", "lifted", 9, 0.01),
+        Recipe("mass", threshold=149.5, learner="ball-list", kernel=RBF(2.0), kappa=3.0),
+    ],
+)
+def test_the_command_for_a_recipe_gives_its_model(recipe, capsys):
+    frame = orchard().rename(columns={"width": 'a, "b"', "fruit": "-fruit"})
+    frame.to_csv("-it's.csv", index=False, sep=";")
+    reading = ReadOptions(separator="semicolon", header=True, missing=("-9", "sand"), skip_lines=0)
+    _, *arguments = shlex.split(command_for("-it's.csv", reading, recipe))
+    assert main([*arguments, "--save", "model.json"]) == 0
+    expected = certify_table(read_table("-it's.csv", reading), recipe)
+    assert model_to_json(load_model("model.json")) == model_to_json(expected)
+
+
 def test_text_output(capsys):
     main(["certify", "train.csv", "--test", "new.xlsx"])
     said = " ".join(capsys.readouterr().out.split())
@@ -74,6 +114,8 @@ def test_predict_gives_the_library_s_predictions(capsys, tmp_path):
     [
         ("certify absent.csv", "Cannot read absent.csv"),
         ("certify train.csv --label mass", "“soil”, “fruit”. See --label, --threshold."),
+        ("certify train.csv --learner ball-list -d 3", "d limits GEM only"),
+        ("certify train.csv --kappa 3", "belong to the ball list"),
         ("certify train.csv --beta 2", "beta must be"),
         ("certify train.csv --kernel round", "kernel must be"),
         ("certify train.csv --try linear,rbf", "Set aside at least"),

@@ -4,15 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gemviz import GEMClassifier
+from gemviz import BallListClassifier, GEMClassifier
 from gemviz.errors import InputError
 from gemviz.gem.construction import grow_balls
 from gemviz.kernels.catalogue import as_kernel
 from gemviz.tabular import Recipe, certify_table
-from gemviz.tabular.fitting import try_kernels
+from gemviz.tabular.fitting import fit_prepared, try_kernels
 from gemviz.tabular.prepared import prepare
 from gemviz.tabular.rows import split_rows
-from gemviz.tabular.wording import account_listing
+from gemviz.tabular.wording import account_listing, cautions, examples_listing
 from tests.tabular.orchard import as_table, orchard
 
 SYMMETRIC = ["linear", "lifted", "polynomial", "rbf", "laplacian", "cosine", "periodic", "product"]
@@ -28,6 +28,36 @@ def test_the_numbers_are_those_of_the_estimator_on_pandas_dummies():
     assert [label or "abstain" for label in model.predict(as_table(frame)).labels] == list(
         gem.predict(X)
     )
+
+
+def test_the_ball_list_is_that_of_the_estimator():
+    frame = orchard(400).dropna()
+    X = frame[["width", "mass"]].assign(mass=frame.mass / 30)
+    expected = BallListClassifier(temperature=2.0, kappa=10.0, random_state=4).fit(X, frame.fruit)
+    table = as_table(X.assign(fruit=frame.fruit))
+    model = certify_table(table, Recipe(learner="ball-list", temperature=2.0, kappa=10.0, seed=4))
+    assert model.certificate == expected.certificate()
+    assert model.predict(table).labels == list(expected.predict(X))
+    assert list(model.examples.lines) == list(expected.compression_ + 2)
+    roles = ", ".join(row[0] for row in examples_listing(model).rows)
+    assert roles.count("centre of") == roles.count("edge of") == expected.n_balls_ > 0
+    assert [part for part, _ in account_listing(model).rows if "centre" in part] == []
+
+
+@pytest.mark.parametrize("learner", ["gem", "ball-list"])
+def test_progress_is_a_share_and_can_stop_the_fit(learner):
+    recipe, shares = Recipe(learner=learner), []
+    prepared = prepare(as_table(orchard()), recipe)
+    fit_prepared(prepared, recipe, shares.append)
+    assert 0 <= min(shares) < 0.5 < shares[-1] <= 1
+    with pytest.raises(ZeroDivisionError):
+        fit_prepared(prepared, recipe, lambda share: 1 / 0)
+
+
+def test_a_bound_no_better_than_the_commonest_class_says_so():
+    shuffled = orchard().assign(fruit=orchard(seed=1).fruit)
+    assert "does not beat always answering" in cautions(certify_table(as_table(shuffled)))[0]
+    assert cautions(certify_table(as_table(orchard(600)), Recipe(standardise=True))) == []
 
 
 def test_every_row_is_accounted_for():

@@ -9,6 +9,7 @@ from gemviz.errors import InputError
 from gemviz.kernels.catalogue import KERNELS
 from gemviz.tabular import Recipe, certify_table, load_model, read_table, save_model
 from gemviz.tabular.model_file import checksum, model_from_json, model_to_json
+from gemviz.tabular.recipe import LEARNERS
 from tests.tabular.orchard import as_table, orchard
 
 SAVED = Path(__file__).parent / "saved"
@@ -16,9 +17,10 @@ RELEASED = sorted(SAVED.glob("*.json"))
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
-def test_a_loaded_model_is_the_saved_one(kernel, tmp_path):
+@pytest.mark.parametrize("learner", [{"d": 20}, {"learner": "ball-list", "kappa": 5.0}])
+def test_a_loaded_model_is_the_saved_one(kernel, learner, tmp_path):
     features = ("width", "mass") if kernel == "custom" else None
-    recipe = Recipe(kernel=kernel, features=features, standardise=True, d=20, beta=0.01)
+    recipe = Recipe(kernel=kernel, features=features, standardise=True, beta=0.01, **learner)
     model, new = certify_table(as_table(orchard()), recipe), as_table(orchard(seed=1))
     save_model(model, tmp_path / "model.json")
     loaded = load_model(tmp_path / "model.json")
@@ -35,6 +37,10 @@ def test_files_from_earlier_releases_still_open(path):
     assert predicted == expected.column("prediction").written.to_pylist()
     saved = json.loads(path.read_text())["certificate"]["upper"]
     assert model.certificate.upper == pytest.approx(saved, rel=1e-7)
+
+
+def test_each_learner_has_a_saved_file():
+    assert {load_model(path).learner for path in RELEASED} == set(LEARNERS)
 
 
 def test_layout_does_not_matter():

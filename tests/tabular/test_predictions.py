@@ -46,6 +46,14 @@ def test_a_test_set_is_scored_as_pandas_would(model):
     assert score.per_class["apple"].wrong == wrong[usable.fruit == "apple"].sum()
 
 
+@pytest.mark.parametrize("as_text", [(), ("y",)])
+def test_padded_codes_as_labels_are_scored_as_they_were_fitted(as_text):
+    frame = pd.DataFrame({"x": [0.5, 0.7, 5.5, 5.7] * 3, "y": ["01", "01", "02", "02"] * 3})
+    model = certify_table(as_table(frame, as_text=as_text))
+    score = model.score(model.predict(as_table(frame)))
+    assert (score.unknown_labels, score.overall.wrong) == (0, 0)
+
+
 def test_a_spreadsheet_runs_no_cell():
     frame = pd.DataFrame({"@x": [-1.5, -2, 3, 4] * 3, "y": ["=1+1", "=1+1", "-A1", "-A1"] * 3})
     table = as_table(frame)

@@ -6,15 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from statistics import fmean
 
 from charset_normalizer import from_bytes
-from clevercsv.detect_type import type_score
+from clevercsv.consistency import ConsistencyDetector
 from clevercsv.dialect import SimpleDialect
 
 from gemviz.data.tables.grid import Grid, collect_grid
 from gemviz.data.tables.limits import MAX_ROWS
-from gemviz.data.tables.numbers import looks_like_number
 from gemviz.data.tables.options import SEPARATORS
 from gemviz.errors import InputError
 
@@ -53,23 +51,14 @@ def check_text(text: str) -> None:
 
 
 def find_separator(text: str) -> str:
-    """The name of the separator that gives the most regular table of the most plausible cells."""
-    lines = [line.strip(" ") for line in text[:_SAMPLE_CHARACTERS].splitlines() if line.strip()]
-    sample = re.sub(" +", " ", "\n".join(lines[:_SAMPLE_LINES]).replace("\0", ""))
-    # Spaces beside another separator are padding.
-    sample = re.sub(r" ?([\t;|,]) ?", r"\1", sample)
-    present = [name for name, mark in SEPARATORS.items() if mark in sample]
-    return max(present, key=lambda name: _merit(sample, SEPARATORS[name]), default="comma")
-
-
-def _merit(sample: str, mark: str) -> float:
-    """CleverCSV's own choice favours many columns, and so splits text at its spaces."""
-    rows = [row for row in csv.reader(io.StringIO(sample), delimiter=mark) if len(row) > 1]
-    if not rows:
-        return 0.0
-    [(_, regular_rows)] = Counter(map(len, rows)).most_common(1)
-    numbers = fmean(looks_like_number(cell) for row in rows for cell in row)
-    return regular_rows * (0.5 + numbers) * (0.1 + type_score(sample, SimpleDialect(mark, '"', "")))
+    """The name of the separator that CleverCSV scores best. Its own sniffer gives up on a tie."""
+    lines = text[:_SAMPLE_CHARACTERS].replace("\0", "").splitlines()[:_SAMPLE_LINES]
+    # Spaces that line columns up, or pad another separator, are not empty cells.
+    sample = re.sub(r" *([\t;|,\n]) *| +", lambda gap: gap[1] or " ", "\n".join(lines).strip())
+    dialects = {SimpleDialect(m, '"', ""): name for name, m in SEPARATORS.items() if m in sample}
+    scores = ConsistencyDetector(skip=False).compute_consistency_scores(sample, list(dialects))
+    best = max(dialects, key=lambda dialect: scores[dialect].Q or 0.0, default=None)
+    return "comma" if best is None else dialects[best]
 
 
 def split_text(text: str, separator: str) -> Grid:

@@ -40,14 +40,14 @@ SPLIT = replace(
 
 def choose_method(settings: Settings) -> Recipe:
     learner = control(LEARNER)
-    sidebar.draw(settings.data, ("kernel",), ())
+    sidebar.draw(settings.data, ("kernel",))
     recipe = Recipe(learner=learner, kernel=settings.kernel, beta=settings.beta)
     if learner == "gem":
         d = control(CENTRES)
         recipe = replace(recipe, d=None if d == MAX_ROWS else d)
     else:
         recipe = replace(recipe, temperature=control(TEMPERATURE), kappa=control(KAPPA))
-    sidebar.draw(settings.data, ("beta",), ())
+    sidebar.draw(settings.data, ("beta",))
     return replace(
         recipe, standardise=control(SCALE), set_aside=control(ASIDE), seed=control(SPLIT)
     )

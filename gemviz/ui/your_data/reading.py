@@ -32,13 +32,14 @@ _HEADERS = {"Column names": True, "Data": False}
 
 def show_reading(source: Source, table: Table | None, slot: str, *, typed: bool = True) -> None:
     """With `typed` false, a model decides the columns' types and the rule on letter case."""
-    summary = "Correct how the file is read"
+    summary = st.empty()
     if table is not None:
         size = f"{counted(len(table), 'row')} and {counted(len(table.columns), 'column')}"
-        summary = f"{plain(f'Read {size}: {table.reading}.')} **{summary}**"
+        summary.markdown(plain(f"Read {size}: {table.reading}."))
     if not lecture.shown("upload", "Upload a table"):
         return
-    with st.expander(summary, expanded=table is None):
+    # With a fixed title it stays open while it is used.
+    with st.expander("Correct how the file is read", expanded=table is None):
         with st.container(horizontal=True):
             _layout_controls(source, table, slot)
         with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -107,6 +107,10 @@ def test_pandas_column_numbers_are_a_header():
     assert read("0,1,2\n1.5,2.5,1\n2.5,3.5,0\n").names == ["0", "1", "2"]
 
 
+def test_a_first_row_of_wide_digits_is_data():
+    assert values(read("１．５,１０,thé\n" + BODY).column("1")) == [1.5, *LENGTHS]
+
+
 def test_text_only_tables_with_and_without_a_header():
     body = "red,small\nblue,large\nred,large\n" * 4
     assert read("colour,size\n" + body).names == ["colour", "size"]

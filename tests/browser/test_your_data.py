@@ -1,0 +1,95 @@
+import numpy as np
+import pandas as pd
+
+from gemviz.tabular import Recipe, certify_table
+from gemviz.tabular.model_file import model_from_json
+from tests.tabular.orchard import as_table, orchard
+
+
+def upload(app, frame, label="Your table", name="orchard.csv"):
+    content = frame if isinstance(frame, bytes) else frame.to_csv(index=False).encode()
+    with app.page.expect_response(lambda response: "upload_file" in response.url):
+        box = app.page.get_by_label(label, exact=True).locator("input[type=file]")
+        box.set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
+    return app.settle()
+
+
+def certify(app):
+    app.page.get_by_role("button", name="Certify on").locator("visible=true").click()
+    return app
+
+
+def test_from_a_table_to_a_saved_model_and_its_predictions(visit):
+    model, new = certify_table(as_table(orchard()), Recipe(d=12)), orchard(seed=1)
+    app = certify(upload(visit("data?centres=12"), orchard())).settle()
+    assert str(model.certificate) in app.text
+    saved = app.download("Save model")
+    assert model_from_json(saved).certificate == model.certificate
+    upload(app.click("Test and predict"), new, "A new table")
+    assert (
+        "117 rows are labelled wrongly" in app.click("Certificate").download("Save report").decode()
+    )
+
+    later = upload(visit("data?step=predict"), saved, "A saved model", "model.json")
+    predicted = upload(later, new, "A new table").download("Save predictions")
+    assert predicted.decode("utf-8-sig") == model.predict(as_table(new)).to_csv()
+
+
+def test_the_table_survives_other_pages_and_no_other_visitor_gets_it(visit):
+    frame = orchard().rename(columns={"width": "secret width"})
+    app = upload(visit("data"), frame).choose("Classes", "One against the rest")
+    card = certify(app).settle().page.locator(".gv-card").inner_text()
+    app.click("Table").click("Open in Explore")
+    assert app.query["dataset"] == "table"
+    assert "secret width" in app.text
+
+    stranger = visit(app.page.url.removeprefix(app.url))
+    assert "A link cannot carry a table" in stranger.text
+    assert "secret" not in stranger.text + stranger.click("Your data").text
+
+    assert "not apple" in app.click("Your data").text
+    assert app.click("Certificate").page.locator(".gv-card").inner_text() == card
+    assert "seedlings.csv" in app.click("Remove").text
+    assert "secret" not in app.click("Explore").text
+
+
+def test_a_long_fit_shows_progress_and_stops(visit):
+    rng = np.random.default_rng(0)
+    noise = pd.DataFrame(rng.random((60_000, 12)).round(4)).add_prefix("x")
+    app = certify(upload(visit("data"), noise.assign(y=rng.choice(["a", "b"], len(noise)))))
+    app.page.get_by_text("Fitting:").wait_for()
+    app.page.get_by_role("button", name="Stop", exact=True).and_(
+        app.page.get_by_test_id("stMain").locator("button")
+    ).click()
+    assert "Fitting was stopped" in app.settle().text
+    assert "Nothing is certified yet" in app.text
+    assert "Of 60,000 rows" in app.click("Table").text
+
+
+def test_names_and_labels_stay_text(visit):
+    frame = orchard().replace({"pear": "<b>x</b>", "plum": "=1+1", "apple": "*a*"})
+    frame = frame.rename(columns={"width": "<i>w</i>", "fruit": "[y](z) :red[$a$]"})
+    app = upload(visit("data"), frame, name="_t_.csv")
+    assert all(text in app.text for text in ("<b>x</b> (", "*a* (", "<i>w</i>"))
+    said = certify(app).settle().text.replace("\u2060", "")
+    assert "predicts “[y](z) :red[$a$]” in _t_.csv" in said
+    drawn = app.page.locator(".gv-chart text").all_text_contents()
+    assert {"<b>x</b>", "=1+1", "*a*", "<i>w</i>"} <= set(drawn)
+    assert b",'=1+1," in app.click("Model").download("These rows as CSV")
+
+
+def test_a_click_on_a_point_moves_the_slice(visit):
+    app = certify(upload(visit("data"), orchard())).settle()
+    box = app.page.locator(".gv-chart .scatterlayer .point").first.bounding_box()
+    app.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=150)
+    first_apple = orchard().dropna().query("fruit == 'apple'").index[0] + 2
+    assert f"on line {first_apple} " in app.settle().text
+
+
+def test_the_corrections_stay_open_while_they_are_used(visit):
+    app = upload(visit("data"), b"a;y\n" + b"1,234;k\n2,500;m\n" * 5)
+    assert "could be 1.234 or 1234" in app.text
+    app.page.get_by_text("Correct how the file is read").click()
+    for mark, value in [("Comma: 1.234,5", "1.234"), ("Point: 1,234.5", "1234")]:
+        app.choose("Decimal mark", mark)
+        assert app.page.locator(".gv-table td").nth(1).inner_text() == value

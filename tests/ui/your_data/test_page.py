@@ -1,0 +1,234 @@
+import io
+import json
+import shlex
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from gemviz.cli import main
+from gemviz.formatting import interval
+from gemviz.tabular import Recipe, certify_table
+from gemviz.tabular.model_file import model_to_json
+from gemviz.tabular.wording import SEEN_BEFORE
+from tests.pages import page_text, parts, run_page
+from tests.tabular.orchard import as_table, orchard
+
+
+def csv(frame):
+    return frame.to_csv(index=False).encode()
+
+
+class Visitor:
+    def __init__(self, content=None, **query):
+        self.app = run_page("data", **query)
+        if content is not None:
+            self.upload("table", content)
+
+    def ran(self, widget):
+        widget.run()
+        assert [error.value for error in self.app.exception] == []
+        return self
+
+    def upload(self, slot, content, name="orchard.csv"):
+        box = self.app.file_uploader(key=f"data-file-{slot}")
+        return self.ran(box.set_value((name, content, "text/csv")))
+
+    def press(self, start):
+        buttons = (b for b in self.app.button if b.label.replace("\\", "").startswith(start))
+        return self.ran(next(buttons).click())
+
+    def set(self, label, value):
+        app = self.app
+        widgets = [*app.selectbox, *app.multiselect, *app.number_input, *app.toggle]
+        return self.ran(next(w for w in widgets if w.label == label).set_value(value))
+
+    def step(self, name):
+        return self.ran(self.app.button_group(key="field-step").set_value(name))
+
+    def table(self, column):
+        tables = (dict(table["columns"]) for table in parts(self.app, "table"))
+        return next(table for table in tables if column in table)
+
+    @property
+    def text(self):
+        return page_text(self.app)
+
+    @property
+    def offered(self):
+        return self.app.session_state["visit"].upload
+
+
+def headline(frame, **settings):
+    certificate = certify_table(as_table(frame), Recipe(**settings)).certificate
+    return interval(certificate.lower, certificate.upper)
+
+
+@pytest.mark.parametrize("example", ["seedlings", "iris"])
+def test_it_opens_on_a_certified_example(example):
+    visitor = Visitor(example=example)
+    assert "Certified risk" in visitor.text
+    assert "A slice" in visitor.text
+    assert SEEN_BEFORE not in visitor.text
+    assert visitor.offered is None
+
+
+def test_the_example_can_be_tested_on_fresh_rows():
+    visitor = Visitor(step="predict").press("Test on more")
+    assert "are labelled wrongly" in visitor.text
+    assert "above the certified bound" not in visitor.text
+
+
+def test_an_upload_shows_no_result_until_it_is_certified():
+    visitor = Visitor(csv(orchard()))
+    assert "Of 120 rows: 3 dropped, 0 set aside, 1 initial centre, N = 116" in visitor.text
+    assert "Left out: “id”" in visitor.text
+    assert visitor.table("Line")["mass"][3] == "(missing)"
+    assert "Certified risk" not in visitor.step("certificate").text
+    assert headline(orchard()) in visitor.press("Certify on 117").text
+    assert visitor.table("Rows")["Count"] == ["3", "0", "1", "116", "120"]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {},
+        {"kernel": "lifted", "weight": 0.5, "centres": 9, "beta": 0.01, "aside": 20, "split": 3},
+        {"learner": "ball-list", "standardise": 1, "temperature": 2},
+        {"kernel": "custom", "formula": "x1, log(x2)"},
+    ],
+)
+def test_the_command_line_gives_the_numbers_of_the_page(query, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "orchard.csv").write_bytes(content := csv(orchard().drop(columns="soil")))
+    visitor = Visitor(content, **query).press("Certify")
+    shown = visitor.text
+    [command] = visitor.step("model").app.code
+    main([*shlex.split(command.value)[1:], "--json"])
+    found = json.loads(capsys.readouterr().out)
+    assert f'gv-headline">{interval(found["lower"], found["upper"])}<' in shown
+    assert len(visitor.table("Role")["Role"]) == found["k"] + (found["learner"] == "gem")
+    if not query:
+        assert command.value == "gemviz certify orchard.csv --label fruit --features width,mass"
+
+
+def test_trying_kernels_first_keeps_the_certificate_honest():
+    visitor = Visitor(csv(orchard(300)), kernel="periodic").step("trials").press("Set 30% aside")
+    needed = [int(cell.split()[0]) for cell in visitor.table("Kernel")["Set-aside rows needed"]]
+    assert needed == sorted(needed)
+    assert 85 <= len(visitor.offered.y) <= 90
+    visitor.press("Use the best").press("Certify")
+    best = visitor.app.selectbox(key="field-kernel").value
+    assert headline(orchard(300), kernel=best, set_aside=30) in visitor.text
+    assert SEEN_BEFORE not in visitor.text
+
+
+def test_certifying_tried_rows_is_flagged():
+    visitor = Visitor(csv(orchard()), aside=30).step("trials").set("Seed", 1).step("table")
+    assert SEEN_BEFORE in visitor.press("Certify").text
+
+
+def test_certifying_again_is_flagged_even_after_a_new_upload():
+    visitor = Visitor(csv(orchard())).press("Certify").set("Kernel", "lifted")
+    assert "from earlier settings" in visitor.text
+    assert headline(orchard()) in visitor.text
+    visitor.upload("table", csv(orchard()), "again.csv").press("Certify")
+    assert SEEN_BEFORE in visitor.text
+
+
+def test_a_measurement_as_the_label_needs_a_threshold():
+    visitor = Visitor(csv(orchard())).set("Label", "mass")
+    assert "looks like a measurement" in visitor.text
+    assert "Type the threshold" in visitor.set("Classes", "threshold").text
+    assert f"150 or more ({(orchard().dropna().mass >= 150).sum()})" in (
+        visitor.set("Threshold", 150.0).text
+    )
+
+
+def test_one_class_against_the_rest_and_a_choice_of_features():
+    visitor = Visitor(csv(orchard())).set("Classes", "one").set("The one class", "pear")
+    visitor.set("Features", ["width", "soil"]).press("Certify on 119")
+    assert headline(orchard(), one_class="pear", features=("width", "soil")) in visitor.text
+    assert "No column is chosen" in visitor.step("table").set("Features", []).text
+
+
+def test_doubts_and_patchy_columns_are_settled_with_a_button():
+    frame = orchard().astype({"width": object}).assign(lab=np.tile([0.5, 0.7, np.nan], 40))
+    frame.loc[7, "width"] = "<0.1"
+    visitor = Visitor(csv(frame)).set("Label", "fruit")
+    assert visitor.text.count("line 9 has “<0.1”") == 1
+    assert "42 dropped" in visitor.press("Count “<0.1” as missing").text
+    assert "4 dropped" in visitor.press("Leave out “lab” to keep 38 more rows").text
+
+
+def test_an_ambiguous_file_is_corrected_on_the_page():
+    body = "".join(f"0.{i},1.{i},{'ab'[i % 2]}\n" for i in range(12))
+    visitor = Visitor(f"2019,2020,kind\n{body}".encode())
+    assert "could be column names or data" in visitor.text
+    assert "Of 12 rows" in visitor.set("The first line is", "Column names").text
+    assert "Of 13 rows" in visitor.set("Label", "kind").set("The first line is", "Data").text
+
+
+def test_another_sheet_can_be_chosen_after_an_empty_one():
+    with pd.ExcelWriter(file := io.BytesIO()) as book:
+        for name, frame in {"a": orchard(), "b": pd.DataFrame(), "c": orchard(50)}.items():
+            frame.to_excel(book, sheet_name=name, index=False)
+    visitor = Visitor(file.getvalue())
+    assert "empty" in visitor.set("Sheet", "“b”").text
+    assert "Of 50 rows" in visitor.set("Sheet", "“c”").text
+
+
+def test_the_slice_follows_its_controls_and_skips_dropped_lines():
+    visitor = Visitor(csv(orchard())).press("Certify").set("Through line", 4)
+    assert "on line 6 " in visitor.set("Through line", 5).text
+    layout = parts(visitor.set("Across", "mass").app, "chart")[0]["figure"]["layout"]
+    assert [layout[axis]["title"]["text"] for axis in ("xaxis", "yaxis")] == ["mass", "width"]
+
+
+def test_a_saved_model_predicts_without_its_table():
+    model, new = certify_table(as_table(orchard()), Recipe(d=9, beta=0.1)), orchard(seed=1)
+    visitor = Visitor(step="predict").upload("model", model_to_json(model).encode())
+    shown = visitor.upload("new", csv(new)).table("Prediction")["Prediction"]
+    expected = model.predict(as_table(new))
+    assert [cell if cell[0] != "(" else None for cell in shown] == expected.labels[:100]
+    assert {"(abstained)", "(missing value)"} <= set(shown)
+    assert "lacks the model's “mass”" in visitor.upload("new", csv(new.drop(columns="mass"))).text
+    assert "not JSON" in visitor.upload("model", b"{").text
+    assert str(model.certificate) in visitor.step("certificate").text
+
+
+def test_the_training_file_is_no_test():
+    visitor = Visitor(csv(orchard())).press("Certify").step("predict")
+    assert "it is no test" in visitor.upload("new", csv(orchard())).text
+    assert "labelled wrongly" in visitor.upload("new", csv(orchard(seed=1))).text
+
+
+def test_a_wrong_file_loses_no_certificate():
+    visitor = Visitor(csv(orchard())).press("Certify").upload("table", b"[{}]", "x.json")
+    assert "JSON, HTML or XML" in visitor.text
+    assert headline(orchard()) in visitor.step("certificate").text
+
+
+@pytest.mark.parametrize("learner", ["gem", "ball-list"])
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("", "empty"),
+        ("a,b,y\n1,2,k\n", "single row"),
+        ("a,b,y\n" + "1,2,k\n3,4,k\n" * 6, "nothing to learn"),
+        ("1,1,1\n" * 12, "nothing to learn"),
+        ("a,b,y\n" + "NA,NA,NA\n" * 3, "No column is chosen"),
+        ("a,b,y\n1,2,k\n3,4,m\n", "100%"),
+        ("a,b,y\n" + "5,5,k\n5,5,m\n" * 6, "The same in every usable row"),
+        ("a,y\n" + "p,k\nq,m\n" * 6, "Certified risk"),
+        ("a,b,y\n" + "1e300,2,k\n-1e300,4,m\n" * 6, "overflows"),
+    ],
+)
+def test_extreme_tables_end_in_a_result_or_a_message(content, expected, learner):
+    visitor = Visitor(content.encode(), learner=learner)
+    said = visitor.text
+    if any(button.label.startswith("Certify") for button in visitor.app.button):
+        said += visitor.press("Certify").text
+    for step in ("trials", "certificate", "model", "predict"):
+        said += visitor.step(step).text
+    assert expected in said
