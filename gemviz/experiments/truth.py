@@ -75,7 +75,8 @@ class _Average:
     @classmethod
     def of(cls, values: Floats | Flags) -> "_Average":
         first, second = values.reshape(2, -1)
-        return cls(float(values.mean()), np.subtract(first, second, dtype=float))
+        total = np.count_nonzero(values) if values.dtype == bool else values.sum()
+        return cls(float(total) / TEST_POINTS, np.subtract(first, second, dtype=float))
 
     def __add__(self, other: "_Average") -> "_Average":
         return _Average(self.mean + other.mean, self.gaps + other.gaps)

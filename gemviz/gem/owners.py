@@ -82,9 +82,10 @@ def block_owners(
     metric: Metric, blocks: Floats, boxes: Boxes, centres: Floats, reaches: Floats
 ) -> Ints:
     """Owners of shape (blocks, block size). Only blocks on a ball's edge are measured."""
-    unowned = len(reaches)
-    owners = np.full(blocks.shape[1:], unowned, dtype=np.int32)
-    first_cover = np.full(len(owners), unowned, dtype=np.int32)
+    # Unsigned, NO_BALL comes after every ball, so the first owner is the minimum.
+    unowned = np.int32(NO_BALL).view(np.uint32)
+    owners = np.full(blocks.shape[1:], unowned)
+    first_cover = np.full(len(owners), unowned)
     waiting = np.arange(len(owners))
     for start in range(0, len(reaches), _BALLS_PER_BATCH):
         batch = slice(start, start + _BALLS_PER_BATCH)
@@ -98,14 +99,13 @@ def block_owners(
             ball, edge = start + offset, waiting[on_edge[offset]]
             centre = centres[:, ball, None, None]
             inside = metric.separation(blocks.take(edge, axis=1), centre) < reaches[ball]
-            earlier = owners[edge]
+            earlier = owners.take(edge, axis=0)
             inside &= earlier == unowned
             earlier[inside] = ball
             owners[edge] = earlier
         waiting = waiting[~covered[-1]]
     np.minimum(owners, first_cover[:, None], out=owners)
-    owners[owners == unowned] = NO_BALL
-    return owners.astype(np.intp)
+    return owners.view(np.int32).astype(np.intp)
 
 
 def find_owners(metric: Metric, points: Floats, centres: Floats, reaches: Floats) -> Ints:

@@ -29,14 +29,13 @@ class Obstacle:
 
 
 def _nearest_of(rows: Ints, separations: Floats) -> Obstacle:
-    reach = float(separations.min())
-    close = separations <= reach * (1 + TIE_TOLERANCE)
-    rows = rows[close]
-    return Obstacle(rows[separations[close] == reach], reach, len(rows) > 1)
+    reach = separations.item(separations.argmin())
+    n_close = np.count_nonzero(separations <= reach * (1 + TIE_TOLERANCE))
+    return Obstacle(rows[separations == reach], reach, bool(n_close > 1))
 
 
 def _on_boundary(separations: Floats, reach: float) -> bool:
-    return bool((np.abs(separations - reach) <= reach * TIE_TOLERANCE).any())
+    return bool(np.count_nonzero(np.abs(separations - reach) <= reach * TIE_TOLERANCE))
 
 
 class Remaining(ABC):
@@ -76,6 +75,8 @@ class ScannedRows(Remaining):
         others = [other for other, rows in self._rows.items() if other != label and len(rows)]
         if not others:
             return None
+        if len(others) == 1:
+            return _nearest_of(self._rows[others[0]], self._scan(others[0], centre, None))
         return _nearest_of(
             np.concatenate([self._rows[other] for other in others]),
             np.concatenate([self._scan(other, centre, None) for other in others]),
@@ -86,7 +87,7 @@ class ScannedRows(Remaining):
             return np.empty(0, dtype=np.intp), False
         separations = self._scan(label, centre, reach)
         removed = self._rows[label][separations < reach]
-        self._keep(label, np.flatnonzero(separations >= reach))
+        self._keep(label, (separations >= reach).nonzero()[0])
         return removed, _on_boundary(separations, reach)
 
     def remove_row(self, row: int) -> None:

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from gemviz.gem.blocks import BLOCK_SIZE
 from gemviz.gem.construction import grow_balls
 from gemviz.gem.owners import NO_BALL, BlockedPoints, scan_owners, screened_owners
 from gemviz.gem.remaining import BlockedRows, ScannedRows, ScreenedRows
@@ -65,6 +66,14 @@ def test_every_search_gives_the_same_run_when_the_initial_class_has_no_rows():
 
 def test_every_search_gives_the_same_run_when_all_inputs_are_equal():
     assert_same_runs(np.ones((700, 2)), np.arange(700) % 2, (np.ones(2), 0), Linear())
+
+
+@pytest.mark.parametrize("labels", [(1, 1), (0, 1), (1, 0)])
+def test_every_search_sees_a_decimal_tie_at_the_corners_of_two_blocks(labels):
+    steps = np.arange(BLOCK_SIZE)
+    X = np.concatenate([0.1 - steps, 0.5 + steps])[:, None]
+    run = assert_same_runs(X, np.repeat(labels, BLOCK_SIZE), (np.array([0.3]), 0), Linear(), 1)
+    assert run.tied.tolist() == [True]
 
 
 @pytest.mark.parametrize("inputs", INPUTS)
