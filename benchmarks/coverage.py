@@ -32,8 +32,8 @@ def _plain_risks(study: Study) -> Floats:
 
 def figure_4() -> Iterator[Row]:
     study = Study()
-    ours = timed(lambda: run_study(study, n_jobs=1), repeats=1)
-    plain = timed(lambda: _plain_risks(study), repeats=1)
+    ours = timed(lambda: run_study(study, n_jobs=1), repeats=2)
+    plain = timed(lambda: _plain_risks(study), repeats=2)
     risks = [trial.truths[0] for trial in ours.result.trials]
     errors = np.array([risk.standard_error for risk in risks])
     plain_errors = np.sqrt(plain.result * (1 - plain.result) / _TEST_POINTS)

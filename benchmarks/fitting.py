@@ -28,9 +28,9 @@ def fit(points: Floats, labels: Ints, kernel: KernelLike = "linear") -> GEMClass
     return GEMClassifier(kernel).fit(points[1:], labels[1:], initial=(points[0], labels[0]))
 
 
-def two_clouds(n: int, n_features: int) -> tuple[Floats, Ints]:
+def two_clouds(n: int, n_features: int, seed: int) -> tuple[Floats, Ints]:
     """Unit Gaussians whose means are 6 apart."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     labels = rng.integers(2, size=n + 1)
     return rng.normal(size=(n + 1, n_features)) + 6 * labels[:, None] / n_features**0.5, labels
 
@@ -73,8 +73,14 @@ def noisy_labels() -> Iterator[Row]:
 
 
 def many_features() -> Iterator[Row]:
-    data = two_clouds(20_000, 30)
-    yield _against_plain_scan("Fit, two clouds in 30 features, N = 2e4", data, "linear", data[0])
+    points, labels = data = two_clouds(10**5, 30, seed=0)
+    yield _against_plain_scan("Fit, two clouds in 30 features, N = 1e5", data, "linear", points)
+    gem, new_points = fit(*data), two_clouds(10**5, 30, seed=1)[0]
+    balls = plain_fit(points, labels)
+    ours = timed(lambda: gem.predict(new_points))
+    plain = timed(lambda: balls.predict(new_points), repeats=1)
+    require_same("the predictions", np.array_equal(ours.result, plain.result))
+    yield speed_up("Predict 1e5 rows with that fit", PLAIN_SCAN, ours.seconds, plain.seconds)
 
 
 def polynomial_kernel() -> Iterator[Row]:
