@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binomtest
 
 from gemviz.bounds import risk_interval
-from gemviz.experiments.coverage import BallList, BestOf, Study, run_study
+from gemviz.experiments.coverage import BallList, BestOf, Grouped, Study, run_study
 from gemviz.experiments.coverage.comparison import cases, misses_by_beta
 from gemviz.figures.coverage import misses_figure, risk_figure, stacked_figure
 
@@ -33,7 +33,7 @@ def test_each_mark_is_its_trial_and_the_rings_are_those_outside_the_drawn_band(r
         for number, k, risk in zip(marks.customdata, marks.x, marks.y, strict=True):
             trial = results.trials[number]
             assert (k, risk) == (sum(trial.evidence.class_blockers), trial.truths[0].value)
-            outside += [number] * (not lower.y[k] <= risk <= upper.y[k])
+            outside += [number] * (not lower.y[int(k)] <= risk <= upper.y[int(k)])
     assert sorted(outside) == list(traces["Miss"].customdata) != []
 
 
@@ -73,11 +73,13 @@ def test_misses_are_drawn_for_each_case_with_exact_intervals(results):
 
 
 def test_marks_of_a_class_that_lie_outside_its_widest_band_are_misses():
-    coverage = run_study(Study("rare", n=300, trials=60)).judged(0.9, "class_b")
+    coverage = run_study(Study(n=300, kernels=["linear"], trials=60, flaw=Grouped(2))).judged(
+        0.9, "class_b"
+    )
     figure = risk_figure(coverage)
     lower, upper = figure.data[1:3]
     marks = named(figure)["Linear"]
-    assert list(marks.x) == (coverage.k / coverage.n)[::2].tolist()
+    assert list(marks.x) == (coverage.k / coverage.n).tolist()
     assert max(marks.x) <= upper.x[-1]
     low, high = (np.interp(marks.x, edge.x, edge.y) for edge in (lower, upper))
     outside = np.array(marks.customdata)[(marks.y < low) | (marks.y > high)]

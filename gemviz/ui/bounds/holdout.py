@@ -4,6 +4,7 @@ import math
 
 import streamlit as st
 
+from gemviz.data.measured import BUNDLED
 from gemviz.experiments.holdout import SplitBounds, splits_for
 from gemviz.figures.bounds import holdout_figure
 from gemviz.formatting import confidence, percent
@@ -76,4 +77,6 @@ def _notes(bounds: SplitBounds, settings: Settings) -> str:
         )
     if current_sample(settings).edited:
         notes.append("Hand edits are left out.")
+    if settings.data.dataset in BUNDLED:
+        notes.append(f"Data: {BUNDLED[settings.data.dataset].credit}")
     return " ".join(notes)
