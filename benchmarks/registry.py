@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
-from benchmarks import bounds, coverage, fitting, rivals
+from benchmarks import bounds, classroom, coverage, fitting, response, rivals
 from benchmarks.rows import Row
 
 BENCHMARKS: dict[str, Callable[[], Iterable[Row]]] = {
+    "repaint": response.repaints,
+    "start": response.first_picture,
     "million": fitting.million_rows,
     "noise": fitting.noisy_labels,
     "features": fitting.many_features,
@@ -14,4 +16,5 @@ BENCHMARKS: dict[str, Callable[[], Iterable[Row]]] = {
     "svc": rivals.support_vectors,
     "trials": coverage.figure_4,
     "bounds": bounds.both_curves,
+    "classroom": classroom.classroom,
 }

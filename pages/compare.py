@@ -27,11 +27,10 @@ with page(
 ) as settings:
     kernels = {name: read_kernel(name, state.read) for name in state.read(COMPARED)}
     sample = current_sample(settings)
-    lead = st.container()
     toolbar = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
     with toolbar:
         view = control(SHOW, buttons=True, labelled=False)
-    lead.markdown(LEADS[view])
+    st.markdown(LEADS[view])
 
     if view == "kernels":
         comparison = Comparison.of(sample, kernels, settings.d, settings.beta)

@@ -17,11 +17,10 @@ LEAD = (
 
 with page("explore") as settings:
     history = editing.history(settings.data)
-    lead = st.container()
     with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
         flat = control(explore.VIEW, buttons=True, labelled=False) == "regions"
         tool = choose_tool(history) if flat else None
-    lead.markdown(HINTS[tool.action] if tool else LEAD)
+    st.markdown(HINTS[tool.action] if tool else LEAD)
     picture, panel = st.columns([1.8, 1])
 
     if not len(history.sample.labels):

@@ -10,7 +10,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from gemviz.errors import InputError
+from gemviz.estimator.labels import check_labels
 from gemviz.kernels.catalogue import KernelLike, as_kernel
 from gemviz.randomized.certificate import BallListCertificate
 from gemviz.randomized.learner import KAPPA, TEMPERATURE, fit_ball_list
@@ -59,10 +59,11 @@ class BallListClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit X, shape (n, features), and y, shape (n,)."""
+        # A failed fit must not leave the old certificate standing.
+        self.__dict__.pop("classes_", None)
         kernel = as_kernel(self.kernel)
+        check_labels(y)
         inputs, labels = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=2)
-        if labels.dtype == object and any(label is None for label in labels):
-            raise InputError("y has missing labels. Drop those rows first.")
         check_classification_targets(labels)
         classes, codes = np.unique(labels, return_inverse=True)
         run = fit_ball_list(

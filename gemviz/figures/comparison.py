@@ -29,7 +29,7 @@ def comparison_figure(comparison: Comparison) -> go.Figure:
     ks = [outcome.run.k for outcome in outcomes]
     abstentions = [outcome.abstention for outcome in outcomes]
     figure = new_figure(
-        axis("Needed, k", domain=[0, 0.2], range=[0, 1.3 * max(*ks, 3)]),
+        axis("Examples needed k", domain=[0, 0.2], range=[0, 1.3 * max(*ks, 3)]),
         axis(autorange="reversed", showgrid=False, type="category"),
         xaxis2=axis("Risk", share=True, domain=[0.25, 0.75], rangemode="tozero", anchor="y"),
         xaxis3=axis("Abstains", share=True, domain=[0.8, 1], range=[0, 1], anchor="y"),

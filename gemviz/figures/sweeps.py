@@ -60,7 +60,7 @@ def setting_sweep_figure(
 ) -> go.Figure:
     """`values` name the sweep's columns, and `unit` its rows: "sample" or "initial centre"."""
     figure = _two_panels(
-        axis(label, type="category"), axis("Needed, k"), axis("Upper bound", share=True)
+        axis(label, type="category"), axis("Examples needed k"), axis("Upper bound", share=True)
     )
     symbols = np.where(sweep.stopped, "triangle-up-open", "circle").tolist()
     for panel, grid in (("y", sweep.k), ("y2", upper)):

@@ -22,7 +22,9 @@ def _check_names(text: str) -> None:
 LECTURE = FlagField("lecture", "Lecture mode", "Large type, and only the chosen controls.", False)
 CONTROLS = TextField(
     "controls", "Controls to show", "The others keep their values but stay out of sight.",
-    "dataset,kernel,kernels,d,beta,resample,replay", _check_names,
+    "dataset,kernel,d,beta,resample,replay,kernels,show,tested,plot,section,k,examples,target,"
+    "topic,flips,step,upload,columns",
+    _check_names,
 )  # fmt: skip
 
 

@@ -12,7 +12,7 @@ from gemviz.ui.lessons.setup import PREFIX
 _NAMES = list(lessons())
 LESSON = ChoiceField(
     "lesson", "Lesson", "Each takes a few minutes.", _NAMES[0],
-    {name: f"{number}. {lesson.title}" for number, (name, lesson) in enumerate(lessons().items(), 1)},
+    {name: f"{number}. {lessons()[name].title}" for number, name in enumerate(_NAMES, 1)},
 )  # fmt: skip
 
 

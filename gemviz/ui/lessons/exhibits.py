@@ -80,7 +80,8 @@ def bound(read: Reader) -> Facts:
     outcome = _outcome(read)
     certificate, facts = outcome.certificate, _facts(outcome)
     st.markdown(f"On the disc, **k = {facts['k']}** of **N = {facts['n']}**: {facts['interval']}")
-    st.html(gauge(certificate.lower, certificate.upper, outcome.truth and outcome.truth.risk))
+    truth = outcome.truth.risk if outcome.truth else None
+    st.html(gauge(certificate.lower, certificate.upper, truth))
     figure = curves_figure(
         bound_curves("k", certificate.k, certificate.n, outcome.beta), rivals=False
     )

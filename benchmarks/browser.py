@@ -1,0 +1,48 @@
+"""Servers and a browser for the benchmarks, and a stopwatch inside the page."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from tests.browser.driver import Server, find_chromium
+
+# From the last key or button press to the first frame after `selector` changes.
+_STOPWATCH = """([selector, watched]) => {
+    let start;
+    for (const type of ["keydown", "pointerdown"]) {
+        addEventListener(type, () => (start = performance.now()), { capture: true });
+    }
+    window.lap = new Promise((resolve, reject) => {
+        setTimeout(() => reject(new Error(`${selector} did not change`)), 30000);
+        const observer = new MutationObserver(() => {
+            observer.disconnect();
+            requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
+        });
+        observer.observe(document.querySelector(selector), watched);
+    });
+}"""
+# The picture sets its title once it is painted, and the interval is sent before it.
+PICTURE = (".gv-canvas", {"attributeFilter": ["data-title"]})
+METRIC = ("[data-testid=stMetric]", {"subtree": True, "childList": True, "characterData": True})
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium())
+
+
+def baseline_server(name: str) -> Server:
+    """It runs from the project's folder, and so with the same Streamlit settings as the app."""
+    script = Path(__file__).with_name("baselines") / f"{name}.py"
+    streamlit = [sys.executable, "-m", "streamlit", "run", str(script)]
+    return Server([*streamlit, "--server.headless=true", "--server.port"])
+
+
+def seconds_to_repaint(page: Page, part: tuple[str, object], act: Callable[[], object]) -> float:
+    page.evaluate(_STOPWATCH, list(part))
+    act()
+    return float(page.evaluate("window.lap")) / 1000

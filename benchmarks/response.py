@@ -1,0 +1,80 @@
+"""How long a visitor waits, against the least that Streamlit can do. Rounds take turns."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from statistics import median
+
+from playwright.sync_api import Browser
+
+from benchmarks.browser import METRIC, PICTURE, baseline_server, chromium, seconds_to_repaint
+from benchmarks.rows import Row, time_taken
+from tests.browser.driver import App, Server
+
+_ROUNDS, _STARTS = 11, 5
+_FLOOR = "An empty page with a slider and a metric"
+_KERNELS = ("Lifted", "Polynomial", "Laplacian (L1)", "Anisotropic")
+_DATASETS = ("Moons", "Rings", "XOR", "Spirals")
+
+
+def _slide(app: App, name: str, turn: int) -> None:
+    app.page.get_by_role("slider", name=name).press("ArrowLeft" if turn % 4 < 3 else "ArrowRight")
+
+
+def _changes(app: App, n: int, turn: int) -> Iterator[tuple[str, Callable[[], object]]]:
+    """Each round has seeds of its own, so that no fit or picture comes from a cache."""
+    app.open(f"?n={n}&seed={1000 * turn}&d=30")
+    app.click("Add").type("Seed", 1000 * turn + 1)
+    if n == 500:
+        yield "d", lambda: _slide(app, "Most centres d", turn)
+        yield "β", lambda: _slide(app, "Chance of failure", turn)
+    app.type("Exact value of Most centres d", 50)
+    yield "seed", lambda: app.page.get_by_role("spinbutton", name="Seed").press("ArrowUp")
+    pixel = app.on_screen(0.5, 0.5)
+    yield "edit", lambda: app.page.mouse.click(*pixel)
+    app.click("Undo")
+    for label, options in (("Kernel", _KERNELS), ("Dataset", _DATASETS)):
+        app.page.get_by_role("combobox", name=label).click()
+        option = app.page.get_by_role("option", name=options[turn % len(options)], exact=True)
+        yield label.lower(), option.click
+
+
+def repaints() -> Iterator[Row]:
+    times: dict[tuple[str, int], list[float]] = defaultdict(list)
+    floors = []
+    with chromium() as browser, Server() as ours, baseline_server("slider") as theirs:
+        app, empty = App(browser, ours.url), App(browser, theirs.url).open("")
+        for turn in range(_ROUNDS):
+            for n in (500, 20_000):
+                for change, act in _changes(app, n, turn):
+                    times[change, n].append(seconds_to_repaint(app.page, PICTURE, act))
+                    app.settle()
+                floors.append(
+                    seconds_to_repaint(empty.page, METRIC, lambda t=turn: _slide(empty, "Value", t))
+                )
+        assert app.close() == []
+    for (change, n), seconds in times.items():
+        what = "Edit a point" if change == "edit" else f"Change {change}"
+        limit = 1.7 if change in ("d", "β") else 2.5 if n == 500 else 6
+        yield time_taken(f"{what}, N = {n:,}", _FLOOR, median(seconds), median(floors), limit)
+
+
+def _seconds_to_start(browser: Browser, server: Server, drawn: str) -> float:
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    start = time.perf_counter()
+    with server:
+        page.goto(server.url, wait_until="commit")
+        page.wait_for_function("(drawn) => document.querySelector(drawn)", arg=drawn)
+        seconds = time.perf_counter() - start
+    page.close()
+    return seconds
+
+
+def first_picture() -> Iterator[Row]:
+    ours, theirs = [], []
+    with chromium() as browser:
+        for _ in range(_STARTS):
+            ours.append(_seconds_to_start(browser, Server(), ".gv-canvas[data-title]"))
+            theirs.append(_seconds_to_start(browser, baseline_server("chart"), ".main-svg"))
+    what, against = "Server start to first picture", "An app with one empty Plotly chart"
+    yield time_taken(what, against, median(ours), median(theirs), 1.3)
