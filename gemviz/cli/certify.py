@@ -3,6 +3,7 @@
 import argparse
 import json
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gemviz.cli.kernel_options import add_set_option, chosen_kernels
@@ -66,6 +67,8 @@ def run(options: argparse.Namespace) -> None:
     from gemviz.tabular.prepared import prepare
 
     check_outputs([options.file, options.test], [options.save, options.report])
+    if options.test and Path(options.test).resolve() == Path(options.file).resolve():
+        raise InputError("--test names the file that is fitted, so it would be no test.")
     recipe = _recipe(options)
     reading = replace(
         reading_options(options), as_text=options.as_text, keep_case=options.keep_case

@@ -122,9 +122,12 @@ def cut_slice(
     spread = [0.3 * (axis.ticks is not None) for axis in (across, up)]
     shown += spread * np.random.default_rng(0).uniform(-1, 1, shown.shape)
     others = len(features) - len(set(axes))
+    caption = _caption(others, line, rows) + " The model abstains in the grey areas." * (
+        ABSTAIN in regions
+    )
     return Slice(
         across, up, regions.reshape(grid.shape[:2]), rows, shown[:-1],
-        shown[-1] if others else None, _caption(others, line, rows), model.target.classes,
+        shown[-1] if others else None, caption, model.target.classes,
     )  # fmt: skip
 
 

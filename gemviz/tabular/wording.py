@@ -220,7 +220,7 @@ def describe_score(score: Score, model: TableModel) -> str:
     tally = score.overall
     said = (
         f"On {score.table}, {tally.wrong:,} of {counted(tally.rows, 'row')} are labelled wrongly: "
-        f"{_rate(tally)} (one standard error). It abstains on {tally.abstained:,}."
+        f"{_rate(tally)} (one standard error). It abstains on {counted(tally.abstained, 'row')}."
     )
     if score.dropped:
         said += f" {counted(score.dropped, 'incomplete row is', 'incomplete rows are')} not scored."

@@ -87,9 +87,11 @@ def test_a_click_on_a_point_moves_the_slice(visit):
 
 
 def test_the_corrections_stay_open_while_they_are_used(visit):
-    app = upload(visit("data"), b"a;y\n" + b"1,234;k\n2,500;m\n" * 5)
+    # Tall, since scrolling closes an open menu.
+    app = upload(visit("data", size=(1366, 1400)), b"a;y\n" + b"1,234;k\n2,500;m\n" * 5)
     assert "could be 1.234 or 1234" in app.text
-    app.page.get_by_text("Correct how the file is read").click()
+    app.toggle("Correct how the file is read")
+    app.page.wait_for_function("document.getAnimations().length === 0")
     for mark, value in [("Comma: 1.234,5", "1.234"), ("Point: 1,234.5", "1234")]:
         app.choose("Decimal mark", mark)
         assert app.page.locator(".gv-table td").nth(1).inner_text() == value

@@ -116,6 +116,7 @@ def test_predict_gives_the_library_s_predictions(capsys, tmp_path):
         ("certify train.csv --label mass", "“soil”, “fruit”. See --label, --threshold."),
         ("certify train.csv --learner ball-list -d 3", "d limits GEM only"),
         ("certify train.csv --kappa 3", "belong to the ball list"),
+        ("certify train.csv --test ./train.csv", "no test"),
         ("certify train.csv --beta 2", "beta must be"),
         ("certify train.csv --kernel round", "kernel must be"),
         ("certify train.csv --try linear,rbf", "Set aside at least"),

@@ -55,7 +55,12 @@ def find_separator(text: str) -> str:
     lines = text[:_SAMPLE_CHARACTERS].replace("\0", "").splitlines()[:_SAMPLE_LINES]
     # Spaces that line columns up, or pad another separator, are not empty cells.
     sample = re.sub(r" *([\t;|,\n]) *| +", lambda gap: gap[1] or " ", "\n".join(lines).strip())
-    dialects = {SimpleDialect(m, '"', ""): name for name, m in SEPARATORS.items() if m in sample}
+    rows = sample.split("\n")
+    dialects = {
+        SimpleDialect(mark, '"', ""): name
+        for name, mark in SEPARATORS.items()
+        if sum(mark in row for row in rows) >= min(2, len(rows))
+    }
     scores = ConsistencyDetector(skip=False).compute_consistency_scores(sample, list(dialects))
     best = max(dialects, key=lambda dialect: scores[dialect].Q or 0.0, default=None)
     return "comma" if best is None else dialects[best]

@@ -7,7 +7,7 @@ import streamlit as st
 
 from gemviz.certificate import Certificate
 from gemviz.figures.gauge import gauge
-from gemviz.formatting import interval
+from gemviz.formatting import counted, interval
 from gemviz.randomized.certificate import BallListCertificate
 from gemviz.report import render_report
 from gemviz.spreadsheet import to_csv
@@ -27,7 +27,7 @@ from gemviz.ui.your_data.sources import example_credit
 from gemviz.ui.your_data.widgets import save_button, show_bullets, show_listing
 from gemviz.ui.your_data.workspace import Result, Workspace
 
-_MOST_CELLS = 10_000
+_MOST_CELLS, _MOST_NOTES = 10_000, 100
 
 
 def show_standing(work: Workspace, plan: Plan, result: Result) -> None:
@@ -36,8 +36,7 @@ def show_standing(work: Workspace, plan: Plan, result: Result) -> None:
     if work.opened:
         st.info(f"This is a saved model of {name}. The sidebar does not change it.")
     elif not plan.made(result):
-        next_step = plain(plan.problem) if plan.problem else "Certify to use the new ones."
-        st.info(f"This model of {name} is from earlier settings. {next_step}")
+        st.info(f"This model of {name} is from earlier settings. {plain(plan.problem or '')}")
 
 
 def show_certificate_step(work: Workspace, result: Result, model: TableModel) -> None:
@@ -60,7 +59,9 @@ def show_certificate_step(work: Workspace, result: Result, model: TableModel) ->
         st.markdown("**Every bound**")
         show_table(wording.bounds_listing(model).columns(), "bounds")
         st.markdown(plain(wording.abstention(model)))
-        show_bullets(model.provenance.notes[:20])
+        if notes := model.provenance.notes:
+            with st.expander(f"{counted(len(notes), 'note')} on the table"):
+                show_bullets(notes[:_MOST_NOTES])
     with right:
         st.markdown("**What the certificate assumes**")
         show_bullets(wording.assumptions(model))

@@ -10,6 +10,8 @@ _STYLE = """<style>
 .st-key-data-source > * { flex: 1 1 15rem; }
 .st-key-data-source > :first-child { flex: 1.6 1 20rem; }
 .st-key-data-source > .st-key-field-example { flex: 0 1 17rem; }
+.st-key-data-notes ul { columns: 26rem; column-gap: 2rem; }
+.st-key-data-notes li { margin-block: 0; font-size: 0.875rem; break-inside: avoid; }
 </style>"""
 
 

@@ -35,7 +35,8 @@ def show_table_step(plan: Plan) -> None:
         elif not any(plan.problem is column.doubt for column in doubtful_features(source, table)):
             st.error(plain(plan.problem))
         settle_doubts(source, table)
-        show_bullets([*(prepared.notes if prepared else ()), *table.notes[:20]])
+        with st.container(key="data-notes"):
+            show_bullets([*(prepared.notes if prepared else ()), *table.notes[:20]])
     _show_preview(plan, table)
     sharing.show_links(plan)
 

@@ -122,6 +122,10 @@ def test_text_is_not_split_where_that_gives_more_columns(text):
     assert read("t,x,y\n" + f"{text},1,big cat\n" * 9).names == ["t", "x", "y"]
 
 
+def test_the_name_of_a_single_column_is_not_split():
+    assert read("bill length\n40.1\n33.2\n").names == ["bill length"]
+
+
 def test_a_doubtful_header_is_asked_about():
     text = "2019,2020,kind\n" + BODY
     with pytest.raises(InputError, match="could be column names or data"):
