@@ -1,5 +1,8 @@
 """Start with `streamlit run app.py`."""
 
+from gemviz.ui.components import preload
 from gemviz.ui.navigation import navigation
 
-navigation().run()
+page = navigation()
+preload()
+page.run()

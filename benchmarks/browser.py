@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from tests.browser.driver import Server, find_chromium
+from tests.browser.driver import ROOT, Server, find_chromium
 
 # From the last key or button press to the first frame after `selector` changes.
 _STOPWATCH = """([selector, watched]) => {
@@ -35,11 +35,12 @@ def chromium() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=find_chromium())
 
 
-def baseline_server(name: str) -> Server:
-    """It runs from the project's folder, and so with the same Streamlit settings as the app."""
+def baseline_server(name: str, *, tuned: bool) -> Server:
+    """With Streamlit's default settings or, if `tuned`, with the app's, which are faster."""
     script = Path(__file__).with_name("baselines") / f"{name}.py"
-    streamlit = [sys.executable, "-m", "streamlit", "run", str(script)]
-    return Server([*streamlit, "--server.headless=true", "--server.port"])
+    streamlit = [sys.executable, "-m", "streamlit", "run", str(script), "--server.headless=true"]
+    private = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
+    return Server([*streamlit, *private, "--server.port"], cwd=ROOT if tuned else script.parent)
 
 
 def seconds_to_repaint(page: Page, part: tuple[str, object], act: Callable[[], object]) -> float:

@@ -3,6 +3,10 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from itertools import product
 from statistics import median
 
 from playwright.sync_api import Browser
@@ -11,10 +15,13 @@ from benchmarks.browser import METRIC, PICTURE, baseline_server, chromium, secon
 from benchmarks.rows import Row, time_taken
 from tests.browser.driver import App, Server
 
-_ROUNDS, _STARTS = 11, 5
-_FLOOR = "An empty page with a slider and a metric"
+_ROUNDS, _STARTS = 11, 7
+_FLOOR = "An empty page"
 _KERNELS = ("Lifted", "Polynomial", "Laplacian (L1)", "Anisotropic")
 _DATASETS = ("Moons", "Rings", "XOR", "Spirals")
+
+# A baseline's times, by whether it has the app's Streamlit settings.
+Floors = dict[bool, list[float]]
 
 
 def _slide(app: App, name: str, turn: int) -> None:
@@ -39,24 +46,36 @@ def _changes(app: App, n: int, turn: int) -> Iterator[tuple[str, Callable[[], ob
         yield label.lower(), option.click
 
 
+def _row(what: str, against: str, ours: list[float], floors: Floors, limit: float) -> Row:
+    row = time_taken(what, against, median(ours), median(floors[False]), limit)
+    tuned = f"; {median(ours) / median(floors[True]):.1f}× the tuned page"
+    return replace(row, measured=row.measured + tuned)
+
+
 def repaints() -> Iterator[Row]:
     times: dict[tuple[str, int], list[float]] = defaultdict(list)
-    floors = []
-    with chromium() as browser, Server() as ours, baseline_server("slider") as theirs:
-        app, empty = App(browser, ours.url), App(browser, theirs.url).open("")
-        for turn in range(_ROUNDS):
-            for n in (500, 20_000):
-                for change, act in _changes(app, n, turn):
-                    times[change, n].append(seconds_to_repaint(app.page, PICTURE, act))
-                    app.settle()
-                floors.append(
-                    seconds_to_repaint(empty.page, METRIC, lambda t=turn: _slide(empty, "Value", t))
-                )
+    floors: Floors = {False: [], True: []}
+    with chromium() as browser, ExitStack() as servers:
+        app = App(browser, servers.enter_context(Server()).url)
+        empties = {
+            tuned: App(browser, servers.enter_context(baseline_server("slider", tuned=tuned)).url)
+            for tuned in floors
+        }
+        for empty in empties.values():
+            empty.open("")
+        for turn, n in product(range(_ROUNDS), (500, 20_000)):
+            for change, act in _changes(app, n, turn):
+                times[change, n].append(seconds_to_repaint(app.page, PICTURE, act))
+                app.settle()
+            for tuned, empty in empties.items():
+                slide = partial(_slide, empty, "Value", turn)
+                floors[tuned].append(seconds_to_repaint(empty.page, METRIC, slide))
+                empty.settle()
         assert app.close() == []
     for (change, n), seconds in times.items():
         what = "Edit a point" if change == "edit" else f"Change {change}"
         limit = 1.7 if change in ("d", "β") else 2.5 if n == 500 else 6
-        yield time_taken(f"{what}, N = {n:,}", _FLOOR, median(seconds), median(floors), limit)
+        yield _row(f"{what}, N = {n:,}", _FLOOR, seconds, floors, limit)
 
 
 def _seconds_to_start(browser: Browser, server: Server, drawn: str) -> float:
@@ -71,10 +90,12 @@ def _seconds_to_start(browser: Browser, server: Server, drawn: str) -> float:
 
 
 def first_picture() -> Iterator[Row]:
-    ours, theirs = [], []
+    ours = []
+    floors: Floors = {False: [], True: []}
     with chromium() as browser:
         for _ in range(_STARTS):
             ours.append(_seconds_to_start(browser, Server(), ".gv-canvas[data-title]"))
-            theirs.append(_seconds_to_start(browser, baseline_server("chart"), ".main-svg"))
-    what, against = "Server start to first picture", "An app with one empty Plotly chart"
-    yield time_taken(what, against, median(ours), median(theirs), 1.3)
+            for tuned, seconds in floors.items():
+                server = baseline_server("chart", tuned=tuned)
+                seconds.append(_seconds_to_start(browser, server, ".main-svg"))
+    yield _row("Server start to first picture", "One empty Plotly chart", ours, floors, 1.3)

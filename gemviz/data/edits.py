@@ -10,6 +10,9 @@ from gemviz.data.measured import MOST_ROWS
 from gemviz.data.sample import Sample
 from gemviz.errors import InputError
 
+# Even the largest sample has room for more.
+_MOST_POINTS = MOST_ROWS + 1000
+
 Action = Literal["add", "drag", "relabel", "erase", "start"]
 
 
@@ -28,8 +31,8 @@ class Edit:
             raise InputError("A point needs a finite place and one of the sample's classes.")
         match self.action:
             case "add":
-                if len(labels) > MOST_ROWS:
-                    raise InputError(f"The canvas holds at most {MOST_ROWS:,} examples.")
+                if len(labels) > _MOST_POINTS:
+                    raise InputError(f"The canvas holds at most {_MOST_POINTS:,} examples.")
                 points, labels = np.vstack([points, self.place]), np.append(labels, self.label)
             case "drag":
                 points[self.point] = self.place

@@ -1,17 +1,20 @@
 """What a classifier does across a window of the plane, as plain arrays to be drawn."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from contourpy import LineType, contour_generator
 
-from gemviz.arrays import Floats, Ints
+from gemviz.arrays import Flags, Floats, Ints
 from gemviz.data.generators import Generator
-from gemviz.data.sample import Window
+from gemviz.data.sample import GENERATED_WINDOW, Window
 from gemviz.gem.balls import Balls
 from gemviz.gem.blocks import Boxes, suits_blocks
 from gemviz.gem.owners import NO_BALL, block_owners, scan_owners
 from gemviz.gem.space import embed_where_defined
+from gemviz.kernels import Kernel
 
 FULL_SIDE = 896
 _TILE = 16
@@ -19,6 +22,7 @@ _VALUES_PER_CHUNK = 1_500_000
 # The most coordinate gaps that one picture may measure; beyond it the picture gets coarser.
 _WORK_LIMIT = 6e8
 _SHARE_MEASURED_WITH_BOXES = 0.05
+_MOST_KEPT_COORDINATES = 6
 _SEARCH_SIDE, _OUTLINE_SIDE, _BOUNDARY_SIDE = 96, 64, 240
 
 
@@ -36,38 +40,63 @@ def _grid(xs: Floats, ys: Floats) -> Floats:
     return np.array([np.tile(xs, len(ys)), np.repeat(ys, len(xs))]).T
 
 
+@dataclass(frozen=True, eq=False)
+class _Band:
+    """Rows of pixels in feature space, tile by tile, so that each tile is a compact block."""
+
+    blocks: Floats  # (coordinates, tiles, pixels)
+    defined: Flags
+    boxes: Boxes
+
+
+def _bands(kernel: Kernel, window: Window, tiles: int) -> Iterator[_Band]:
+    xs, ys = (axis.reshape(tiles, _TILE) for axis in _pixel_centres(window, tiles * _TILE))
+    coordinates = len(kernel.embed(np.empty((0, 2))))
+    rows = max(1, _VALUES_PER_CHUNK // (coordinates * tiles * _TILE**2))
+    plane = np.empty((2, tiles, _TILE, _TILE))
+    plane[0] = xs[:, None, :]
+    for start in range(0, tiles, rows):
+        band = ys[start : start + rows]
+        points = np.empty((coordinates, len(band), tiles * _TILE**2))
+        defined = np.empty(points.shape[1:], dtype=bool)
+        # One row of tiles at a time stays in the processor's cache.
+        for row, heights in enumerate(band):
+            plane[1] = heights[:, None]
+            points[:, row], defined[row] = embed_where_defined(kernel, plane.reshape(2, -1).T)
+        if not defined.all():
+            points[:, ~defined] = 0.0
+        blocks = points.reshape(coordinates, -1, _TILE**2)
+        yield _Band(blocks, defined.ravel(), Boxes.around(blocks))
+
+
+@lru_cache(maxsize=8)
+def _usual_bands(kernel: Kernel, tiles: int) -> list[_Band]:
+    """Every generated dataset has the same window, so its pixels are embedded once."""
+    return list(_bands(kernel, GENERATED_WINDOW, tiles))
+
+
 def owner_image(balls: Balls, window: Window, side: int = FULL_SIDE) -> Ints:
     """The ball that labels the centre of each pixel, or NO_BALL; at most `side` pixels square."""
     metric, centres = balls.metric, balls.embedded_centres
     boxed = suits_blocks(metric, centres)
     work = len(centres) * (1 + len(balls) * (_SHARE_MEASURED_WITH_BOXES if boxed else 1))
     tiles = max(4, int(min(side, np.sqrt(_WORK_LIMIT / work))) // _TILE)
-    xs, ys = (axis.reshape(tiles, _TILE) for axis in _pixel_centres(window, tiles * _TILE))
-    bands = max(1, _VALUES_PER_CHUNK // (len(centres) * tiles * _TILE**2))
+    usual = window == GENERATED_WINDOW and len(centres) <= _MOST_KEPT_COORDINATES
     parts = []
-    for start in range(0, tiles, bands):
-        band = ys[start : start + bands]
-        # Ordered tile by tile, so that each run of pixels is a compact block.
-        plane = np.empty((2, len(band), tiles, _TILE, _TILE))
-        plane[0], plane[1] = xs[:, None, :], band[:, None, :, None]
-        points, defined = embed_where_defined(balls.kernel, plane.reshape(2, -1).T)
-        if not defined.all():
-            points[:, ~defined] = centres[:, :1]
+    for band in _usual_bands(balls.kernel, tiles) if usual else _bands(balls.kernel, window, tiles):
         if boxed:
-            blocks = points.reshape(len(points), -1, _TILE**2)
-            owners = block_owners(
-                metric, blocks, Boxes.around(blocks), centres, balls.reaches
-            ).ravel()
+            owners = block_owners(metric, band.blocks, band.boxes, centres, balls.reaches).ravel()
         else:
+            points = band.blocks.reshape(len(centres), -1)
             owners = scan_owners(metric, points, centres, balls.reaches)
-        owners[~defined] = NO_BALL
-        parts.append(owners.reshape(plane.shape[1:]).swapaxes(1, 2).reshape(-1, tiles * _TILE))
-    return np.vstack(parts)
+        owners[~band.defined] = NO_BALL
+        parts.append(owners.reshape(-1, tiles, _TILE, _TILE).swapaxes(1, 2))
+    return np.concatenate(parts).reshape(-1, tiles * _TILE)
 
 
 def _level_lines(xs: Floats, ys: Floats, values: Floats, level: float) -> Floats:
     """Where `values` cross `level`, shape (points, 2), with a row of NaN between lines."""
-    heights = np.ma.masked_invalid(values.reshape(len(ys), len(xs)))
+    heights = values.reshape(len(ys), len(xs))
     generator = contour_generator(xs, ys, heights, line_type=LineType.ChunkCombinedNan)
     lines = generator.lines(level)[0][0]
     return np.empty((0, 2)) if lines is None else np.asarray(lines)

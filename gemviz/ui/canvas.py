@@ -121,7 +121,8 @@ def show_regions(
                 _edit(tool, event)
 
     in_use = 0 if balls is None else scene.count or len(balls)
-    abstains = balls is not None and in_use <= len(balls.edges)
+    # A replay shows hatching too, and a legend that stays put need not be drawn again.
+    abstains = balls is not None and (replay or in_use <= len(balls.edges))
     data: dict[str, Any] = {
         "name": key,
         "title": scene.title,

@@ -56,6 +56,12 @@ def serve_files() -> None:
         declare_component(name, path=path)
 
 
+def preload() -> None:
+    """Have the browser load the drawing code while Python imports the page's mathematics."""
+    serve_files()
+    mount("preload", "preload", {})
+
+
 def mount(
     module: str, key: str, data: Mapping[str, Any], on_event: Callable[[Any], None] | None = None
 ) -> None:

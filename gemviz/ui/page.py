@@ -5,9 +5,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from gemviz.data.sample import Sample
 from gemviz.errors import InputError
+from gemviz.experiments.courtesy import answering
 from gemviz.gem.space import embed
 from gemviz.kernels import Kernel, Linear
 from gemviz.kernels.catalogue import KERNEL_TITLES, kernel_name
@@ -35,6 +37,27 @@ def page(
     An InputError from the page's body is shown as a message. Let the body run to its end,
     without `st.stop()`, so that notices and the URL are brought up to date.
     """
+    with answering():
+        notices = _begin(route)
+        _check_dataset(generated_only)
+        requested = _read_settings()
+        with st.sidebar:
+            sidebar.draw(requested.data, controls, own, generated_only=generated_only)
+        try:
+            kernel = _usable_kernel(requested) if "kernel" in controls else requested.kernel
+            yield replace(requested, kernel=kernel)
+        except InputError as error:
+            st.error(plain(error))
+        with st.sidebar:
+            lecture.switch()
+        for notice in state.take_notices():
+            notices.warning(plain(notice))
+        state.publish(requested.texts())
+        state.settle()
+
+
+def _begin(route: str) -> DeltaGenerator:
+    """Set the page up, and return the place for its notices."""
     # On a fresh server a deep link runs the page's script without app.py.
     navigation()
     st.set_page_config(f"{TITLES[route]} · gemviz", layout="wide")
@@ -42,26 +65,7 @@ def page(
     serve_files()
     state.adopt_link()
     lecture.begin()
-    notices = st.container(key="notices")
-    _check_dataset(generated_only)
-    requested = _read_settings()
-    with st.sidebar:
-        sidebar.draw(requested.data, controls, own, generated_only=generated_only)
-    state.publish(requested.texts())
-    try:
-        yield (
-            replace(requested, kernel=_usable_kernel(requested))
-            if "kernel" in controls
-            else requested
-        )
-    except InputError as error:
-        st.error(plain(error))
-    with st.sidebar:
-        lecture.switch()
-    for notice in state.take_notices():
-        notices.warning(plain(notice))
-    state.publish(requested.texts())
-    state.settle()
+    return st.container(key="notices")
 
 
 def current_sample(settings: Settings) -> Sample:

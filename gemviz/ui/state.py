@@ -4,14 +4,19 @@ Streamlit can bind widgets to the URL, but it writes their labels, which may be 
 forgets the settings of other pages.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from gemviz.data.measured import Measurements
 from gemviz.errors import InputError
 from gemviz.fields import Field, T
+
+if TYPE_CHECKING:
+    from gemviz.data.measured import Measurements
 
 _MOST_PARAMETERS = 100
 

@@ -43,7 +43,7 @@ def test_the_papers_greys(visit):
         const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
         return data.some((red, at) => at % 4 == 0 && Math.abs(red - data[at + 2]) > 5);
     }"""
-    picture = app.page.locator(".gv-stage > canvas").first
+    picture = app.page.locator(".gv-regions").first
     assert picture.evaluate(coloured)
     app.toggle("The paper's greys")
     assert not picture.evaluate(coloured)

@@ -34,7 +34,7 @@ def test_a_link_opens_the_same_picture_on_a_fresh_server(visit):
         again = visit("?" + app.page.url.partition("?")[2], at=fresh)
         assert again.text == app.text
         pictures = [
-            each.page.locator(".gv-stage > canvas").evaluate("(canvas) => canvas.toDataURL()")
+            each.page.locator(".gv-regions").evaluate("(canvas) => canvas.toDataURL()")
             for each in (app, again)
         ]
     assert pictures[0] == pictures[1]
@@ -123,13 +123,13 @@ def test_zoom_is_redrawn_sharply_and_survives_a_change(visit):
 
 def test_the_compression_set_alone_paints_the_same_regions(visit):
     app = visit()
-    picture = app.page.locator(".gv-stage > canvas")
+    picture = app.page.locator(".gv-regions")
     before = picture.evaluate("(canvas) => canvas.toDataURL()")
     app.toggle("Keep only the compression set")
     assert "only 35 examples and the initial centre: the very same 36 balls" in app.text
     assert picture.evaluate("(canvas) => canvas.toDataURL()") == before
-    opacities = app.page.locator(".gv-plot").evaluate(
-        "({data}) => data.filter((t) => t.meta == 'class').flatMap((t) => t.marker.opacity)"
+    opacities = app.page.locator(".gv-canvas").evaluate(
+        "({canvas}) => canvas.traces.flatMap(({marker}) => marker?.opacity ?? [])"
     )
     assert (len(opacities), opacities.count(1)) == (501, 36)
 

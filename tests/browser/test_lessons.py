@@ -48,7 +48,7 @@ def test_each_lesson_has_its_own_url_and_leaves_the_other_pages_alone(visit):
 def test_lecture_mode_enlarges_type_and_marks_and_follows_links(visit):
     sizes = """() => [
         parseFloat(getComputedStyle(document.querySelector(".gv-headline")).fontSize),
-        document.querySelector(".gv-plot").data[0].marker.size,
+        document.querySelector(".gv-canvas").canvas.traces[0].marker.size,
     ]"""
     app = visit(size=(1920, 1080))
     usual = app.page.evaluate(sizes)

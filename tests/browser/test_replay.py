@@ -23,7 +23,9 @@ def test_steps_follow_the_construction_without_the_server(visit):
         assert caption(app).startswith(f"Ball {ball + 1} of 36")
         assert f"removes {inside.sum()} example" in caption(app)
         assert caption(app).endswith(f"; {len(left)} left.")
-        ends = app.page.locator(".gv-plot").evaluate("({data}) => [data.at(-1).x, data.at(-1).y]")
+        ends = app.page.locator(".gv-canvas").evaluate(
+            "({canvas}) => ['x', 'y'].map((axis) => canvas.traces.at(-1)[axis])"
+        )
         assert np.transpose(ends) == pytest.approx(np.array([centre, blocker]))
     assert caption(app.click("Step back")).startswith("Ball 3 of 36")
     app.page.get_by_role("slider", name="Step of the construction").fill("35")

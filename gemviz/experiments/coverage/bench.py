@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from gemviz.errors import InputError
+from gemviz.experiments.courtesy import give_way
 from gemviz.experiments.coverage.results import Results
 from gemviz.experiments.coverage.study import Study
 from gemviz.experiments.coverage.trial import Trial, run_trial
@@ -87,6 +88,7 @@ def advance(jobs: Sequence[Job], seconds: float) -> None:
     try:
         deadline = time.monotonic() + seconds
         while waiting := [job for job in jobs if not job.done]:
+            give_way()
             min(waiting, key=len)._step()
             if time.monotonic() >= deadline:
                 break

@@ -1,7 +1,8 @@
-// The picture of a classifier: Plotly draws axes and points over a canvas of regions.
+// The picture of a classifier: Plotly draws the axes and legend, over canvases of regions and marks.
 
 import { button, element, mounted } from "./dom.js";
 import { Layer, paints, unpackLines } from "./layer.js";
+import { legendOnly, paintMarks } from "./marks.js";
 import { Outbox } from "./outbox.js";
 import { CONFIG, currentTheme, plotly, saveButtons, themed, watchLook } from "./plotting.js";
 import { Pointer } from "./pointer.js";
@@ -9,6 +10,7 @@ import { Replay } from "./replay.js";
 
 const NARROW_PX = 500;
 const ROOMY_PX = 500;
+const SAVED_DENSITY = 2;
 const LEGEND_PX = 152;
 const ZOOM_PAUSE_MS = 150;
 
@@ -18,9 +20,10 @@ class Canvas {
 
   constructor() {
     this.outbox = new Outbox((events) => this.send(events));
-    this.underlay = element("canvas");
+    this.underlay = element("canvas", { class: "gv-regions" });
+    this.overlay = element("canvas");
     this.plot = element("div", { class: "gv-plot", "aria-hidden": "true" });
-    this.stage = element("div", { class: "gv-stage", tabindex: 0, role: "application" }, this.underlay, this.plot);
+    this.stage = element("div", { class: "gv-stage", tabindex: 0, role: "application" }, this.underlay, this.overlay, this.plot);
     this.pointer = new Pointer(this);
     this.replay = new Replay(() => this.draw());
     this.unzoom = button("⤢", "Show everything", () => this.zoomTo(null));
@@ -57,30 +60,36 @@ class Canvas {
   async draw() {
     const Plotly = await plotly;
     this.theme = currentTheme();
-    const { figure, tool, look } = this.data;
-    const request = JSON.stringify([figure, tool, this.zoom, this.replay.ball, this.theme, this.stage.clientWidth, this.stage.clientHeight]);
+    const { data, layout } = themed(this.data.figure, this.theme, this.stage);
+    const crowding = Math.min(1, Math.sqrt(Math.min(layout.width, layout.height) / (ROOMY_PX * this.theme.scale)));
+    for (const { meta, marker } of data) if (meta !== "key") marker.size *= crowding;
+    const legend = legendOnly(data);
+    this.arrange(layout, legend.length);
+    this.replay.dress(data, this.theme);
+    this.traces = data;
+    const request = JSON.stringify([legend, layout]);
     if (request !== this.drawn) {
       this.drawn = request;
-      const { data, layout } = themed(figure, this.theme, this.stage);
-      const [left, right, bottom, top] = this.zoom ?? this.home;
-      const { scale } = this.theme;
-      const beside = look.legend && layout.width >= NARROW_PX;
-      const rowsBelow = look.legend && !beside ? Math.ceil(data.length / Math.max(1, Math.floor(layout.width / (LEGEND_PX * scale)))) : 0;
-      Object.assign(layout.xaxis, { range: [left, right] });
-      Object.assign(layout.yaxis, { range: [bottom, top] });
-      Object.assign(layout.legend, beside ? { x: 1.01, y: 1 } : { orientation: "h", xref: "container", x: 0, yref: "container", y: 0, yanchor: "bottom" });
-      if (beside) layout.xaxis.constraintoward = "right";
-      layout.margin = { l: (layout.yaxis.scaleanchor ? 42 : 56) * scale, r: (beside ? LEGEND_PX : 6) * scale, t: 4, b: (47 + 21 * rowsBelow) * scale };
-      layout.dragmode = tool ? false : this.zoom ? "pan" : "zoom";
-      const crowding = Math.min(1, Math.sqrt(Math.min(layout.width, layout.height) / (ROOMY_PX * scale)));
-      for (const { meta, marker } of data) if (meta !== "key") marker.size *= crowding;
-      this.replay.dress(data, this.theme);
       const first = !this.plot.layout;
-      await Plotly.react(this.plot, data, layout, { ...CONFIG, doubleClick: false, showAxisDragHandles: false });
+      await Plotly.react(this.plot, legend, layout, { ...CONFIG, doubleClick: false, showAxisDragHandles: false });
       if (first) this.listen();
     }
     this.unzoom.disabled = !this.zoom;
     this.paint();
+  }
+
+  // The legend goes beside the plot or, where that is narrow, under it.
+  arrange(layout, entries) {
+    const [left, right, bottom, top] = this.zoom ?? this.home;
+    const { scale } = this.theme;
+    const beside = layout.showlegend && layout.width >= NARROW_PX;
+    const columns = Math.max(1, Math.floor(layout.width / (LEGEND_PX * scale)));
+    const rowsBelow = layout.showlegend && !beside ? Math.ceil(entries / columns) : 0;
+    Object.assign(layout.xaxis, { range: [left, right], constraintoward: beside ? "right" : "center" });
+    Object.assign(layout.yaxis, { range: [bottom, top] });
+    Object.assign(layout.legend, beside ? { x: 1.01, y: 1 } : { orientation: "h", xref: "container", x: 0, yref: "container", y: 0, yanchor: "bottom" });
+    layout.margin = { l: (layout.yaxis.scaleanchor ? 42 : 56) * scale, r: (beside ? LEGEND_PX : 6) * scale, t: 4, b: (47 + 21 * rowsBelow) * scale };
+    layout.dragmode = this.data.tool ? false : this.zoom ? "pan" : "zoom";
   }
 
   listen() {
@@ -142,14 +151,25 @@ class Canvas {
     return ball === null ? this.data.labels : this.data.labels.slice(0, ball + 1);
   }
 
-  paint() {
-    const { area, underlay, theme, data } = this;
-    if (!area) return;
-    const density = Math.max(devicePixelRatio, 1.5);
-    for (const [name, pixels] of Object.entries(area)) underlay.style[name] = `${pixels}px`;
-    Object.assign(underlay, { width: area.width * density, height: area.height * density });
-    const context = underlay.getContext("2d");
+  // Clears one of the two canvases, and fits it to the plotting area.
+  prepare(canvas) {
+    const { area } = this;
+    const density = Math.max(devicePixelRatio, 1);
+    for (const [name, pixels] of Object.entries(area)) canvas.style[name] = `${pixels}px`;
+    Object.assign(canvas, { width: area.width * density, height: area.height * density });
+    const context = canvas.getContext("2d");
     context.scale(density, density);
+    return context;
+  }
+
+  paint() {
+    if (!this.area) return;
+    this.paintRegions();
+    paintMarks(this.prepare(this.overlay), this.traces, (place) => this.toScreen(place), this.theme);
+  }
+
+  paintRegions(context = this.prepare(this.underlay)) {
+    const { theme, data } = this;
     context.imageSmoothingQuality = "medium";
     const colours = paints(data.fills, data.wrongColour, theme, data.look.grey);
     const stroke = (path, window, width, dashes) => {
@@ -180,7 +200,7 @@ class Canvas {
     const hovered = label === undefined ? null : owner;
     if (hovered !== this.hovered) {
       this.hovered = hovered;
-      this.paint();
+      this.paintRegions();
     }
     if (owner === undefined || owner === null) return "";
     if (label !== undefined) return `Ball ${owner + 1} labels this place: ${this.data.classes[label]}`;
@@ -189,9 +209,13 @@ class Canvas {
 
   snapshot() {
     const [left, right, bottom, top] = this.view;
-    const { layout, data } = this.plot;
+    const { plot: { layout }, traces: data, area } = this;
+    const image = element("canvas", { width: SAVED_DENSITY * area.width, height: SAVED_DENSITY * area.height });
+    const context = image.getContext("2d");
+    context.scale(SAVED_DENSITY, SAVED_DENSITY);
+    this.paintRegions(context);
     const regions = {
-      source: this.underlay.toDataURL(), layer: "below", sizing: "stretch",
+      source: image.toDataURL(), layer: "below", sizing: "stretch",
       xref: "x", yref: "y", x: left, y: top, sizex: right - left, sizey: top - bottom,
     };
     const room = 30 * this.theme.scale;

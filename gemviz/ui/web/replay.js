@@ -97,9 +97,9 @@ export class Replay {
     const removed = counted(steps.removed[ball], "example");
     if (ball === steps.blockers.length) return `${name}: nothing blocks it, so it is infinite and removes the last ${removed}.`;
     const blocker = classes[this.points.get(steps.blockers[ball]).label];
-    if (steps.empty.includes(ball)) return `${name} is empty: a ${blocker} example lies on its centre.`;
+    if (steps.empty.includes(ball)) return `${name} is empty: an example of ${blocker} lies on its centre.`;
     const left = steps.removed.slice(ball + 1).reduce((sum, number) => sum + number, 0);
-    return `${name} grows until ${blocker} blocks it, and removes ${removed}; ${left.toLocaleString("en")} left.`;
+    return `${name} is blocked by an example of ${blocker}, and removes ${removed}; ${left.toLocaleString("en")} left.`;
   }
 
   // Fades what earlier balls removed, enlarges what this one removes, and marks its two ends.
