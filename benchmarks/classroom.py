@@ -106,7 +106,7 @@ def classroom() -> Iterator[Row]:
         together = [seconds for student in students for seconds in student.result()]
         assert teacher.close() == []
     yield time_taken(
-        f"Classroom: 95th-percentile response ({len(together)} changes, Figure 4 run {studies} times)",
+        f"Classroom: 95th percentile of {len(together)} responses, beside {studies} runs of Figure 4",
         "One session alone", np.percentile(together, 95), np.percentile(alone, 95), 5,
     )  # fmt: skip
     halfway = max(megabytes for elapsed, megabytes in memory if elapsed < _SECONDS / 2)
