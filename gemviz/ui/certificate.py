@@ -1,6 +1,6 @@
 """Showing a certificate: the card beside the picture, and the details one click away."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 
 import streamlit as st
@@ -22,30 +22,34 @@ def show_card(
     illustrative: bool = False,
 ) -> None:
     """Without `truth`, `abstention` is taken to be the share of training examples."""
-    lower, upper = certificate.lower, certificate.upper
-    heading = (
-        "Illustrative interval" if illustrative else "Certified risk: the chance of a wrong label"
+    counts = {"abstains" if truth else "abstains (training)": percent(abstention)}
+    alarm = _abstention_alarm(certificate, abstention) if certificate.k == certificate.d else ""
+    show_bound(certificate, counts, truth.risk if truth else None, alarm, illustrative=illustrative)
+
+
+def show_bound(
+    bound: Bound,
+    more_counts: Mapping[str, str],
+    true_risk: Estimate | None = None,
+    footer_html: str = "",
+    *,
+    illustrative: bool = False,
+) -> None:
+    """The card of any learner's certificate."""
+    heading, sentence = "Certified risk: the chance of a wrong label", str(bound)
+    if illustrative:
+        heading, sentence = "Illustrative interval", EDITED
+    counts = {"needed, k": f"{bound.k:,}", "examples, N": f"{bound.n:,}", **more_counts}
+    cells = "".join(
+        f'<p><b>{value}</b><span class="gv-small">{name}</span></p>'
+        for name, value in counts.items()
     )
-    counts = {
-        "needed, k": f"{certificate.k:,}",
-        "examples, N": f"{certificate.n:,}",
-        "abstains" if truth else "abstains (training)": percent(abstention),
-    }
-    parts = [
-        f'<p class="gv-small">{heading}</p>',
-        f'<p class="gv-headline">{interval(lower, upper)}</p>',
-        gauge(lower, upper, truth.risk if truth else None),
-        f"<p>{escape(EDITED if illustrative else str(certificate))}</p>",
-        '<div class="gv-counts">',
-        *(
-            f'<p><b>{value}</b><span class="gv-small">{name}</span></p>'
-            for name, value in counts.items()
-        ),
-        "</div>",
-    ]
-    if certificate.k == certificate.d:
-        parts.append(_abstention_alarm(certificate, abstention))
-    st.html(f'<div class="gv-card{" gv-void" * illustrative}">{"".join(parts)}</div>')
+    st.html(
+        f'<div class="gv-card{" gv-void" * illustrative}"><p class="gv-small">{heading}</p>'
+        f'<p class="gv-headline">{interval(bound.lower, bound.upper)}</p>'
+        f"{gauge(bound.lower, bound.upper, true_risk)}<p>{escape(sentence)}</p>"
+        f'<div class="gv-counts">{cells}</div>{footer_html}</div>'
+    )
 
 
 def _abstention_alarm(certificate: Certificate, abstention: float) -> str:

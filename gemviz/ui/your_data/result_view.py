@@ -1,13 +1,11 @@
 """The Certificate and Model steps."""
 
-from html import escape
 from pathlib import PurePath
 
 import streamlit as st
 
 from gemviz.certificate import Certificate
-from gemviz.figures.gauge import gauge
-from gemviz.formatting import counted, interval
+from gemviz.formatting import counted
 from gemviz.randomized.certificate import BallListCertificate
 from gemviz.report import render_report
 from gemviz.spreadsheet import to_csv
@@ -17,7 +15,7 @@ from gemviz.tabular.model import TableModel
 from gemviz.tabular.model_file import model_to_json
 from gemviz.tabular.slices import Slice
 from gemviz.ui import lecture
-from gemviz.ui.certificate import show_card
+from gemviz.ui.certificate import show_bound, show_card
 from gemviz.ui.charts import show_table
 from gemviz.ui.text import plain
 from gemviz.ui.your_data.picture import show_slice
@@ -70,21 +68,7 @@ def show_certificate_step(work: Workspace, result: Result, model: TableModel) ->
 
 
 def _show_ball_list_card(certificate: BallListCertificate, balls: int) -> None:
-    counts = {
-        "needed, k": certificate.k,
-        "examples, N": certificate.n,
-        "balls": balls,
-        "training errors": certificate.errors,
-    }
-    cells = (
-        f'<p><b>{v:,}</b><span class="gv-small">{name}</span></p>' for name, v in counts.items()
-    )
-    st.html(
-        '<div class="gv-card"><p class="gv-small">Certified risk: the chance of a wrong label</p>'
-        f'<p class="gv-headline">{interval(None, certificate.upper)}</p>'
-        f"{gauge(None, certificate.upper, None)}<p>{escape(str(certificate))}</p>"
-        f'<div class="gv-counts">{"".join(cells)}</div></div>'
-    )
+    show_bound(certificate, {"balls": f"{balls:,}", "training errors": f"{certificate.errors:,}"})
 
 
 def _show_downloads(work: Workspace, result: Result, model: TableModel, picture: Slice) -> None:
