@@ -106,7 +106,7 @@ def classroom() -> Iterator[Row]:
         together = [seconds for student in students for seconds in student.result()]
         assert teacher.close() == []
     yield time_taken(
-        f"Classroom: 95th percentile of {len(together)} responses, beside {studies} runs of Figure 4",
+        f"Classroom: 95th percentile of {len(together)} responses, with Figure 4 ×{studies}",
         "One session alone", np.percentile(together, 95), np.percentile(alone, 95), 5,
     )  # fmt: skip
     halfway = max(megabytes for elapsed, megabytes in memory if elapsed < _SECONDS / 2)

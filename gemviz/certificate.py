@@ -14,7 +14,7 @@ from gemviz.gem.construction import NEVER, Construction
 
 REPEATS = (
     "Some examples have identical features, so the data are not continuous, "
-    "as the lower bound assumes. The upper bound needs no such assumption."
+    "as the lower bound assumes. The upper bound allows that, unless they are mere copies."
 )
 BOUNDARY_TIE = (
     "Two examples lie on the boundary of one ball, so the data do not look continuous, "
