@@ -3,7 +3,6 @@
 import argparse
 import json
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gemviz.cli.kernel_options import add_set_option, chosen_kernels
@@ -16,6 +15,7 @@ from gemviz.cli.reading import (
     reading_options,
     say,
     show,
+    warn,
 )
 from gemviz.errors import InputError
 from gemviz.randomized.learner import KAPPA, TEMPERATURE
@@ -51,10 +51,13 @@ def add_parser(subparsers: Any) -> None:
         help="try kernels on the set-aside rows, then certify the best")  # fmt: skip
     add("--seed", type=int, default=0, help="for every random draw (default: 0)")
     add("--test", metavar="FILE", help="score the classifier on a second table")
+    add("--test-sheet", metavar="NAME", help="the sheet of --test or, without it, of FILE")
     add("--save", metavar="MODEL.json", help="write the model, for gemviz predict")
     add("--report", metavar="REPORT.html", help="write a one-file report")
     add("--json", action="store_true", help="print the result as JSON")
     add("--as-text", type=comma_list, default=(), metavar="A,B", help="read numbers as categories")
+    add("--not-missing", action="append", default=[], metavar="TEXT",
+        help="a text such as NA that is a category; may be repeated")  # fmt: skip
     add("--keep-case", action="store_true", help="treat AA and Aa as different categories")
     add_reading_options(parser)
     parser.set_defaults(run=run)
@@ -67,17 +70,19 @@ def run(options: argparse.Namespace) -> None:
     from gemviz.tabular.prepared import prepare
 
     check_outputs([options.file, options.test], [options.save, options.report])
-    if options.test and Path(options.test).resolve() == Path(options.file).resolve():
-        raise InputError("--test names the file that is fitted, so it would be no test.")
+    test_file = options.test or (options.test_sheet and options.file)
     recipe = _recipe(options)
     reading = replace(
-        reading_options(options), as_text=options.as_text, keep_case=options.keep_case
+        reading_options(options),
+        as_text=options.as_text,
+        keep_case=options.keep_case,
+        not_missing=tuple(options.not_missing),
     )
     # The sheet and the lines above the table are particular to one file.
-    test_reading = replace(reading, sheet=None, skip_lines=None, as_text=())
+    test_reading = replace(reading, sheet=options.test_sheet, skip_lines=None, as_text=())
     with naming_options(options):
         prepared = prepare(read_table(options.file, reading), recipe)
-        test = read_table(options.test, test_reading) if options.test else None
+        test = read_table(test_file, test_reading) if test_file else None
     if options.trials:
         recipe = _with_best_kernel(prepared, recipe, options)
     model = fit_prepared(prepared, recipe, progress_line())
@@ -87,7 +92,7 @@ def run(options: argparse.Namespace) -> None:
     if test is not None:
         with naming_options(options):
             predictions = model.predict(test, progress_line())
-            score = model.score(predictions)
+            score = model.score(predictions, prepared)
         if score is None:
             raise InputError(f"{test.name} has no complete row with “{model.target.column}”.")
         for note in predictions.notes:
@@ -141,7 +146,7 @@ def _with_best_kernel(
 def _summary(model: "TableModel", score: "Score | None") -> dict[str, object]:
     from gemviz.kernels.catalogue import kernel_to_dict
     from gemviz.tabular.model_schema import certificate_to_dict
-    from gemviz.tabular.wording import assumptions, cautions
+    from gemviz.tabular.wording import assumptions, cautions, score_cautions
 
     origin, classes = model.provenance, model.target.classes
     return {
@@ -156,9 +161,9 @@ def _summary(model: "TableModel", score: "Score | None") -> dict[str, object]:
         "kernel": kernel_to_dict(model.kernel),
         **certificate_to_dict(model),
         "rows_abstained": origin.uncovered,
-        "test": score and asdict(score),
+        "test": score and {key: value for key, value in asdict(score).items() if key != "cautions"},
         "notes": origin.notes,
-        "cautions": cautions(model),
+        "cautions": cautions(model) + (score_cautions(score, model) if score else []),
         "assumptions": assumptions(model),
     }
 
@@ -170,16 +175,16 @@ def _print_result(model: "TableModel", score: "Score | None") -> None:
         say(note, bullet=True)
     say()
     say(wording.describe_model(model))
-    say(str(model.certificate))
+    say(str(wording.stated(model)))
+    warn(wording.cautions(model))
     say(wording.abstention(model))
-    for caution in wording.cautions(model):
-        say(caution)
     show(wording.bounds_listing(model))
     show(wording.classes_listing(model))
     show(wording.account_listing(model))
     if score is not None:
         say()
-        say(wording.describe_score(score, model))
+        say(wording.describe_score(score))
+        warn(wording.score_cautions(score, model))
         show(wording.score_listing(score))
     say()
     say("The certificate assumes:")

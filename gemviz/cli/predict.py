@@ -11,6 +11,7 @@ from gemviz.cli.reading import (
     progress_line,
     reading_options,
     say,
+    warn,
 )
 
 
@@ -27,7 +28,7 @@ def add_parser(subparsers: Any) -> None:
 def run(options: argparse.Namespace) -> None:
     from gemviz.tabular import load_model, read_table
     from gemviz.tabular.model_file import write_text
-    from gemviz.tabular.wording import describe_predictions, describe_score
+    from gemviz.tabular.wording import describe_predictions, describe_score, score_cautions
 
     check_outputs([options.model, options.file], [options.output])
     model = load_model(options.model)
@@ -45,4 +46,5 @@ def run(options: argparse.Namespace) -> None:
     for note in predictions.notes:
         say(note, aside=True)
     if score:
-        say(describe_score(score, model), aside=True)
+        say(describe_score(score), aside=True)
+    warn(score_cautions(score, model) if score else predictions.cautions, aside=True)

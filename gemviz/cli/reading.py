@@ -97,6 +97,11 @@ def say(text: str = "", *, bullet: bool = False, aside: bool = False) -> None:
     _write(wrapped, aside)
 
 
+def warn(cautions: Iterable[str], *, aside: bool = False) -> None:
+    for caution in cautions:
+        say(f"Caution: {caution}", aside=aside)
+
+
 def show(listing: "Listing", *, aside: bool = False) -> None:
     rows = [[" ".join(cell.split()) for cell in row] for row in (listing.header, *listing.rows)]
     widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]

@@ -30,7 +30,7 @@ def _option(name: str, value: object) -> list[str]:
         return [flag if value else flag.replace("--", "--no-")]
     texts = [str(value)]
     if isinstance(value, tuple):
-        texts = list(value) if name == "missing" else [_comma_list(value)]
+        texts = list(value) if name.endswith("missing") else [_comma_list(value)]
     pairs = ([f"{flag}={text}"] if text.startswith("-") else [flag, text] for text in texts)
     return [word for pair in pairs for word in pair]
 

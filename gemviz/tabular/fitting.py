@@ -40,12 +40,16 @@ def fit_prepared(prepared: Prepared, recipe: Recipe, progress: Progress = quietl
         seed=recipe.seed,
         notes=(*table.notes, *prepared.notes),
         temperature=None if recipe.learner == "gem" else recipe.temperature,
+        cautions=prepared.cautions,
+        columns_in_file=len(table.columns),
     )
-    rows = learnt.rows
+    rows, read = learnt.rows, table.options
     return TableModel(
         target=prepared.target,
         encoding=prepared.encoding,
-        reading=ReadOptions(missing=table.options.missing, keep_case=table.options.keep_case),
+        reading=ReadOptions(
+            missing=read.missing, not_missing=read.not_missing, keep_case=read.keep_case
+        ),
         kernel=as_kernel(recipe.kernel),
         examples=Examples(table.lines[rows], prepared.values[rows], prepared.labels[rows]),
         plan=learnt.plan,

@@ -1,5 +1,6 @@
 """A classifier of a table's rows, with its certificate."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,8 +17,10 @@ from gemviz.formatting import counted
 from gemviz.gem.balls import Balls
 from gemviz.kernels import Kernel
 from gemviz.randomized.certificate import BallListCertificate, BallListEvidence
-from gemviz.tabular.encoding import Encoding, TextFeature
+from gemviz.tabular.encoding import Encoding, NumberFeature, TextFeature
 from gemviz.tabular.predictions import INCOMPLETE, Predictions, Score
+from gemviz.tabular.prepared import Prepared
+from gemviz.tabular.rows import row_keys
 from gemviz.tabular.target import Target
 
 _COORDINATES_AT_ONCE = 4_000_000
@@ -76,6 +79,9 @@ class Provenance:
     """Whether the certified rows had been used with other settings."""
     temperature: float | None = None
     """Of the posterior that a ball list was drawn from."""
+    cautions: tuple[str, ...] = ()
+    """Signs in the table that the certificate may be void, or of little use."""
+    columns_in_file: int | None = None
 
     @property
     def usable(self) -> int:
@@ -133,6 +139,8 @@ class TableModel:
                 f"{table.name} lacks the model's {listed(absent)}. "
                 f"Its columns are {listed(table.names, 12)}."
             )
+        if not table.reading.header:
+            self._check_places(table)
         features = self.encoding.features
         columns = [self._column(table, f.name, isinstance(f, TextFeature)) for f in features]
         values = self.encoding.values(columns)
@@ -148,17 +156,51 @@ class TableModel:
         ]
         if not table.reading.header:
             notes.append("The table has no header, so its columns are matched by their places.")
-        return Predictions(table, self.target, codes, (*table.notes, *notes))
+        cautions = tuple(
+            f"“{feature.name}” had {_unit(feature.unit)} when the model was fitted, but has "
+            f"{_unit(column.unit)} here. Its numbers are taken as written (54% is 54, not 0.54), "
+            "so on another scale the predictions are wrong."
+            for feature, column in zip(features, columns, strict=True)
+            if isinstance(feature, NumberFeature)
+            and column.kind == "number"
+            and column.unit != feature.unit
+        )
+        return Predictions(table, self.target, values, codes, (*table.notes, *notes), cautions)
 
-    def score(self, predictions: Predictions) -> Score | None:
-        """Compare predictions with the labels in their own table; None if it has none."""
+    def score(self, predictions: Predictions, fitted: Prepared | None = None) -> Score | None:
+        """Compare predictions with the labels in their own table; None if it has none.
+
+        Rows that are no test are looked for in `fitted` or, without it, among `examples`.
+        """
         table = predictions.table
         if match_name(self.target.column, table.names) is None:
             return None
         label = self._column(table, self.target.column, self.target.spelt_as_text)
         if (label.missing | (predictions.codes == INCOMPLETE)).all():
             return None
-        return Score.of(predictions, self.target.codes(label))
+        own = row_keys(self.examples.values, self.examples.labels)
+        if fitted is not None:
+            own = row_keys(fitted.values[fitted.usable], fitted.labels[fitted.usable])
+        truth, known = self.target.codes(label), set(own.tolist())
+        familiar = sum(key in known for key in row_keys(predictions.values, truth).tolist())
+        return Score.of(predictions, truth, familiar)
+
+    def _check_places(self, table: Table) -> None:
+        """Without names, one column more or fewer would shift the others unnoticed."""
+        names, found = self.encoding.names, len(table.columns)
+        # A model file need not give the count.
+        places = re.findall(r"^column (\d{1,4})$", "\n".join([*names, self.target.column]), re.M)
+        expected = self.provenance.columns_in_file or max(map(int, places), default=found)
+        if found not in (expected, len(names)):
+            raise InputError(
+                f"{table.name} has no header and {counted(found, 'column')}, but the model's table "
+                f"had {expected:,}, so they cannot be matched by their places. Give it the same "
+                f"columns, with ? for what is unknown, or a header that names {listed(names, 3)}."
+            )
 
     def _column(self, table: Table, name: str, as_text: bool) -> Column:
         return table.reread(table.column(name), self.reading, as_text)
+
+
+def _unit(unit: str) -> str:
+    return f"the unit “{unit}”" if unit else "no unit"

@@ -25,7 +25,11 @@ def model_to_dict(model: TableModel) -> Json:
         "kernel": kernel_to_dict(model.kernel),
         "label": asdict(model.target),
         "features": [asdict(feature) for feature in model.encoding.features],
-        "reading": {"missing": model.reading.missing, "keep_case": model.reading.keep_case},
+        "reading": {
+            "missing": model.reading.missing,
+            "not_missing": model.reading.not_missing,
+            "keep_case": model.reading.keep_case,
+        },
         "certificate": certificate_to_dict(model),
         "evidence": asdict(model.evidence),
         "provenance": asdict(model.provenance),
@@ -77,7 +81,9 @@ def model_from_dict(saved: Json) -> TableModel:
         ),
         encoding=Encoding(tuple(map(_feature, saved["features"]))),
         reading=ReadOptions(
-            missing=_each(str, reading["missing"]), keep_case=_one(bool, reading["keep_case"])
+            missing=_each(str, reading["missing"]),
+            not_missing=_each(str, reading.get("not_missing", [])),
+            keep_case=_one(bool, reading["keep_case"]),
         ),
         kernel=kernel_from_dict(saved["kernel"]),
         examples=Examples(
@@ -131,7 +137,7 @@ _EVIDENCE: dict[str, Callable[[Json], Evidence | BallListEvidence]] = {
 
 
 def _provenance(saved: Json) -> Provenance:
-    temperature = saved.get("temperature")
+    temperature, columns = saved.get("temperature"), saved.get("columns_in_file")
     return Provenance(
         table=_one(str, saved["table"]),
         rows_in_file=_one(int, saved["rows_in_file"]),
@@ -144,6 +150,8 @@ def _provenance(saved: Json) -> Provenance:
         notes=_each(str, saved["notes"]),
         seen_before=_one(bool, saved["seen_before"]),
         temperature=None if temperature is None else float(temperature),
+        cautions=_each(str, saved.get("cautions", [])),
+        columns_in_file=None if columns is None else _one(int, columns),
     )
 
 

@@ -1,18 +1,20 @@
 """What a model says of a table's rows, and how often that is right."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import betainccinv, betaincinv
 
-from gemviz.arrays import Ints
+from gemviz.arrays import Floats, Ints
 from gemviz.data.tables import Table
 from gemviz.data.tables.names import unique_names
+from gemviz.formatting import counted
 from gemviz.gem.balls import ABSTAIN
 from gemviz.spreadsheet import to_csv
 from gemviz.tabular.target import Target
 
 INCOMPLETE = -2
+_TAIL = 0.025
 _STATUS = {ABSTAIN: "abstained", INCOMPLETE: "missing value"}
 
 
@@ -20,9 +22,11 @@ _STATUS = {ABSTAIN: "abstained", INCOMPLETE: "missing value"}
 class Predictions:
     table: Table
     target: Target
+    values: Floats
     codes: Ints
     """For each row a class number, ABSTAIN or INCOMPLETE."""
     notes: tuple[str, ...]
+    cautions: tuple[str, ...]
 
     @property
     def labels(self) -> list[str | None]:
@@ -52,8 +56,13 @@ class Tally:
         return self.wrong / self.rows
 
     @property
-    def standard_error(self) -> float:
-        return math.sqrt(self.error_rate * (1 - self.error_rate) / self.rows)
+    def interval(self) -> tuple[float, float]:
+        """Clopper and Pearson's exact 95% interval for the error rate."""
+        wrong, others = self.wrong, self.rows - self.wrong
+        return (
+            float(betaincinv(wrong, others + 1, _TAIL)) if wrong else 0.0,
+            float(betainccinv(wrong + 1, others, _TAIL)) if others else 1.0,
+        )
 
 
 @dataclass(frozen=True)
@@ -65,9 +74,16 @@ class Score:
     per_class: dict[str, Tally]
     dropped: int
     unknown_labels: int
+    cautions: tuple[str, ...]
 
     @classmethod
-    def of(cls, predictions: Predictions, truth: Ints) -> "Score":
+    def of(cls, predictions: Predictions, truth: Ints, familiar: int) -> "Score":
+        """`familiar` counts the rows that are known to be in the model's own table too."""
+        no_test = (
+            f"At least {counted(familiar, 'test row is', 'test rows are')} also in the model's own "
+            "table, alike in every feature and the label. Unless coarse features explain that, "
+            "this is no test: a model does well on the rows that it was fitted on."
+        )
         usable = (truth >= 0) & (predictions.codes != INCOMPLETE)
         truth, codes = truth[usable], predictions.codes[usable]
         abstained = codes == ABSTAIN
@@ -79,4 +95,5 @@ class Score:
             {c: Tally(*outcomes[truth == j].sum(axis=0).tolist()) for j, c in enumerate(classes)},
             int((~usable).sum()),
             int((truth == len(classes)).sum()),
+            predictions.cautions + (no_test,) * bool(familiar),
         )

@@ -12,7 +12,8 @@ from gemviz.data.tables.names import listed
 from gemviz.data.tables.options import Question
 from gemviz.errors import InputError
 from gemviz.formatting import counted
-from gemviz.tabular.choice import choose_features, choose_label, left_out
+from gemviz.tabular.choice import choose_features, choose_label, left_out, other_labels
+from gemviz.tabular.doubts import class_notes, na_notes, sample_cautions
 from gemviz.tabular.encoding import Encoding, NumberFeature
 from gemviz.tabular.recipe import Recipe
 from gemviz.tabular.rows import Split, split_rows
@@ -20,7 +21,6 @@ from gemviz.tabular.target import Target, define_target
 
 # Beyond this ratio of spreads, the narrower feature hardly counts in a distance.
 _UNEVEN_SPREADS = 100
-_FEW_CLASSES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +34,7 @@ class Prepared:
     """For all rows, the class number, or -1 if it is missing."""
     split: Split
     notes: tuple[str, ...]
+    cautions: tuple[str, ...]
 
     @cached_property
     def usable(self) -> Ints:
@@ -61,7 +62,7 @@ def prepare(table: Table, recipe: Recipe) -> Prepared:
     try:
         target = define_target(label, recipe.one_class, recipe.threshold)
     except Question as question:
-        raise Question(f"{question}{_other_labels(table, label)}", *question.options) from None
+        raise Question(f"{question}{other_labels(table, label)}", *question.options) from None
     encoding = Encoding.of(columns)
     values, labels = encoding.values(columns), target.codes(label)
     complete = ~np.isnan(values).any(axis=1) & (labels >= 0)
@@ -73,7 +74,7 @@ def prepare(table: Table, recipe: Recipe) -> Prepared:
         raise Question(
             f"Every usable row has the class “{target.classes[labels[complete][0]]}” in "
             f"“{label.name}”, so there is nothing to learn. Choose another label."
-            f"{_other_labels(table, label)}",
+            f"{other_labels(table, label)}",
             "label",
         )
     split = split_rows(complete, recipe.set_aside, recipe.standardise, recipe.seed)
@@ -90,18 +91,14 @@ def prepare(table: Table, recipe: Recipe) -> Prepared:
         dropped = counted(int((~complete).sum()), "row is", "rows are")
         more = f"; and {counted(len(gaps) - 5, 'more column')}" * (len(gaps) > 5)
         notes.append(f"{dropped} dropped for missing values ({'; '.join(gaps[:5])}{more}).")
+    notes += na_notes([label, *columns]) + class_notes(target, labels[complete])
     constant = (values[complete] == values[complete][0]).all(axis=0)
     if names := [column.name for column, same in zip(columns, constant, strict=True) if same]:
         notes.append(f"The same in every usable row, so no help: {listed(names)}.")
     if not recipe.standardise:
         notes += _spread_notes(encoding, values[complete])
-    return Prepared(table, target, encoding, values, labels, split, tuple(notes))
-
-
-def _other_labels(table: Table, label: Column) -> str:
-    few = min(_FEW_CLASSES, len(table) // 2)
-    names = [c.name for c in table.columns if c is not label and 2 <= c.distinct <= few]
-    return f" Columns with few values: {listed(names)}." if names else ""
+    cautions = sample_cautions(table, label, values[complete], labels[complete])
+    return Prepared(table, target, encoding, values, labels, split, tuple(notes), cautions)
 
 
 def _left_out_notes(table: Table, label: Column, chosen: list[Column]) -> list[str]:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gemviz.arrays import Flags, Ints
+from gemviz.arrays import Flags, Floats, Ints
 
 _FEWEST_FOR_SCALING = 5
 _MOST_FOR_SCALING = 1_000
@@ -16,6 +17,12 @@ class Split:
 
     aside: Ints
     certified: Ints
+
+
+def row_keys(values: Floats, labels: Ints) -> NDArray[np.void]:
+    """One item a row, equal where two complete rows agree in every feature and the label."""
+    rows = np.ascontiguousarray(np.column_stack([values, labels]))
+    return rows.view(np.dtype((np.void, rows.itemsize * rows.shape[1]))).ravel()
 
 
 def split_rows(complete: Flags, percent: float, standardise: bool, seed: int) -> Split:

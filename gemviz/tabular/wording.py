@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gemviz.certificate import Bound, Certificate
 from gemviz.data.tables.names import unique_names
-from gemviz.formatting import confidence, counted, estimate, interval, percent
+from gemviz.formatting import confidence, counted, interval, percent
 from gemviz.kernels import Kernel
 from gemviz.kernels.catalogue import KERNELS, kernel_name
 from gemviz.randomized.certificate import BallListCertificate
@@ -31,6 +31,25 @@ class Listing:
     def columns(self) -> dict[str, list[str]]:
         names = enumerate(unique_names(self.header))
         return {name: [row[place] for row in self.rows] for place, name in names}
+
+
+class _OfCompleteRows:
+    def __str__(self) -> str:
+        return f"{super().__str__().removesuffix('.')} with no missing value."
+
+
+class _GemOfCompleteRows(_OfCompleteRows, Certificate): ...
+
+
+class _BallListOfCompleteRows(_OfCompleteRows, BallListCertificate): ...
+
+
+def stated(model: TableModel) -> Certificate | BallListCertificate:
+    """The certificate for showing: if rows were dropped, its sentence says what it speaks of."""
+    if not model.provenance.dropped:
+        return model.certificate
+    kind = _GemOfCompleteRows if model.learner == "gem" else _BallListOfCompleteRows
+    return kind(**vars(model.certificate))
 
 
 def describe_kernel(kernel: Kernel) -> str:
@@ -108,7 +127,7 @@ def classes_listing(model: TableModel) -> Listing:
 def cautions(model: TableModel) -> list[str]:
     """What a reader must not miss about this certificate."""
     origin = model.provenance
-    said = [SEEN_BEFORE] * origin.seen_before
+    said = [SEEN_BEFORE] * origin.seen_before + list(origin.cautions)
     commonest = max(origin.class_counts)
     if model.certificate.upper >= (baseline := 1 - commonest / origin.usable):
         name = model.target.classes[origin.class_counts.index(commonest)]
@@ -216,20 +235,29 @@ def describe_predictions(predictions: Predictions) -> str:
     )
 
 
-def describe_score(score: Score, model: TableModel) -> str:
+def describe_score(score: Score) -> str:
     tally = score.overall
     said = (
         f"On {score.table}, {tally.wrong:,} of {counted(tally.rows, 'row')} are labelled wrongly: "
-        f"{_rate(tally)} (one standard error). It abstains on {counted(tally.abstained, 'row')}."
+        f"{percent(tally.error_rate)} (exact 95% interval: {interval(*tally.interval)}). "
+        f"It abstains on {counted(tally.abstained, 'row')}."
     )
     if score.dropped:
         said += f" {counted(score.dropped, 'incomplete row is', 'incomplete rows are')} not scored."
     if score.unknown_labels:
         rows = counted(score.unknown_labels, "row has", "rows have")
         said += f" {rows} a label that the model does not know, and so cannot be right."
-    if tally.error_rate - 2 * tally.standard_error > model.certificate.upper:
-        said += " That is above the certified bound: the two files may come from different sources."
     return said
+
+
+def score_cautions(score: Score, model: TableModel) -> list[str]:
+    tally, upper = score.overall, model.certificate.upper
+    if tally.error_rate <= upper:
+        return list(score.cautions)
+    why = "On this many rows, chance could explain that."
+    if tally.interval[0] > upper:
+        why = "The files may come from different sources, or the certificate may be void."
+    return [*score.cautions, f"The score is above the certified bound of {percent(upper)}. {why}"]
 
 
 def score_listing(score: Score) -> Listing:
@@ -237,8 +265,8 @@ def score_listing(score: Score) -> Listing:
     rows: list[tuple[str, ...]] = [
         (name, f"{t.rows:,}", f"{t.wrong:,}", f"{t.abstained:,}", _rate(t)) for name, t in tallies
     ]
-    return Listing(("Test rows", "Count", "Wrong", "Abstained", "Error rate"), rows)
+    return Listing(("Test rows", "Count", "Wrong", "Abstained", "Error rate (95% interval)"), rows)
 
 
 def _rate(tally: Tally) -> str:
-    return estimate(tally.error_rate, tally.standard_error) if tally.rows else "–"
+    return f"{percent(tally.error_rate)} ({interval(*tally.interval)})" if tally.rows else "–"

@@ -14,6 +14,7 @@ import streamlit as st
 
 from gemviz.errors import InputError
 from gemviz.fields import Field, T
+from gemviz.settings import DATASET, TABLE
 
 if TYPE_CHECKING:
     from gemviz.data.measured import Measurements
@@ -28,6 +29,7 @@ class _Visit:
     touched: bool = False
     notices: list[str] = field(default_factory=list)
     upload: Measurements | None = None
+    upload_used: bool = False
 
 
 def _visit() -> _Visit:
@@ -109,7 +111,16 @@ def take_notices() -> list[str]:
 
 
 def upload() -> Measurements | None:
-    return _visit().upload
+    visit = _visit()
+    visit.upload_used |= visit.texts.get(DATASET.name) == TABLE
+    return visit.upload
+
+
+def take_upload_used() -> bool:
+    """Whether the upload has been a page's dataset since this was last asked."""
+    visit = _visit()
+    used, visit.upload_used = visit.upload_used, False
+    return used
 
 
 def set_upload(table: Measurements | None) -> None:

@@ -1,6 +1,7 @@
 import json
 import shlex
 
+import pandas as pd
 import pytest
 
 from gemviz.bounds import risk_interval
@@ -81,17 +82,56 @@ def test_the_report_has_the_certificate_and_the_test_score(capsys, tmp_path):
 def test_the_command_for_a_recipe_gives_its_model(recipe, capsys):
     frame = orchard().rename(columns={"width": 'a, "b"', "fruit": "-fruit"})
     frame.to_csv("-it's.csv", index=False, sep=";")
-    reading = ReadOptions(separator="semicolon", header=True, missing=("-9", "sand"), skip_lines=0)
+    reading = ReadOptions(
+        separator="semicolon",
+        header=True,
+        missing=("-9", "sand"),
+        skip_lines=0,
+        not_missing=("NA", "?"),
+    )
     _, *arguments = shlex.split(command_for("-it's.csv", reading, recipe))
     assert main([*arguments, "--save", "model.json"]) == 0
     expected = certify_table(read_table("-it's.csv", reading), recipe)
     assert model_to_json(load_model("model.json")) == model_to_json(expected)
 
 
+def test_cautions_stand_by_the_bound_in_every_output(capsys, tmp_path):
+    pd.concat([orchard()] * 2).to_csv("train.csv", index=False)
+    cautions = certified(capsys, "--save model.json --report report.html")["cautions"]
+    assert "Of 234 rows, 117 repeat another" in cautions[0]
+    assert "“id” has 120 values in 240 rows" in cautions[1]
+    assert load_model("model.json").provenance.cautions == tuple(cautions[:2])
+    assert f'"caution">{cautions[1]}' in (tmp_path / "report.html").read_text("utf-8")
+    main(["certify", "train.csv"])
+    said = " ".join(capsys.readouterr().out.split())
+    assert f"new examples with no missing value. Caution: {cautions[0]}" in said
+
+
+def test_a_test_is_judged_by_its_rows(capsys):
+    with pd.ExcelWriter("two.xlsx") as book:
+        orchard().to_excel(book, sheet_name="train", index=False)
+        orchard(50, seed=1).to_excel(book, sheet_name="test", index=False)
+    main(["certify", "two.xlsx", "--test-sheet", "test"])
+    said = " ".join(capsys.readouterr().out.split())
+    assert ("of 47 rows are labelled" in said, "no test" in said) == (True, False)
+    found = certified(capsys, "--test two.xlsx --save model.json")
+    assert "At least 117 test rows" in found["cautions"][-1]
+    main(["predict", "model.json", "two.xlsx"])
+    assert f"At least {found['k'] + 1} test rows" in capsys.readouterr().err
+
+
+def test_na_can_be_kept_as_a_category_also_by_the_saved_model(capsys):
+    orchard().replace({"loam": "NA"}).to_csv("train.csv", index=False, na_rep="?")
+    assert any("“soil”, “NA” is read as missing" in note for note in certified(capsys)["notes"])
+    assert certified(capsys, "--not-missing NA --save model.json")["rows"] == 117
+    main(["predict", "model.json", "train.csv"])
+    assert "2 with a missing value" in capsys.readouterr().err
+
+
 def test_text_output(capsys):
     main(["certify", "train.csv", "--test", "new.xlsx"])
     said = " ".join(capsys.readouterr().out.split())
-    assert str(certify_table(read_table("train.csv")).certificate) in said
+    assert str(certify_table(read_table("train.csv")).certificate)[:-1] in said
     assert "Left out: “id”" in said
     assert "of 117 rows are labelled wrongly" in said
 
@@ -116,7 +156,6 @@ def test_predict_gives_the_library_s_predictions(capsys, tmp_path):
         ("certify train.csv --label mass", "“soil”, “fruit”. See --label, --threshold."),
         ("certify train.csv --learner ball-list -d 3", "d limits GEM only"),
         ("certify train.csv --kappa 3", "belong to the ball list"),
-        ("certify train.csv --test ./train.csv", "no test"),
         ("certify train.csv --beta 2", "beta must be"),
         ("certify train.csv --kernel round", "kernel must be"),
         ("certify train.csv --try linear,rbf", "Set aside at least"),

@@ -35,13 +35,51 @@ def test_defaults_are_the_last_column_and_all_others_but_the_id():
         ("nothing", [None] * 120, False),
         ("acid", RNG.integers(0, 9, 120), True),
         ("mass index", RNG.integers(15, 40, 120), True),
-        ("income", np.sort(RNG.choice(10**6, 120, replace=False)), True),
+        ("participant", np.sort(RNG.choice(10**6, 120, replace=False)), False),
+        ("countdown", np.arange(120)[::-1] * 7, False),
+        ("one slip", np.r_[1:11, 10, 12:121], False),
+        ("blocks", np.r_[2001:2061, 1001:1061], False),
+        ("day", [20200101, 20200102] * 60, False),
+        ("day", ["01-Jan-2020", "2 February 2020"] * 60, False),
+        ("day", ["Jan 5, 2020", "Mar-20"] * 60, False),
+        ("month", ["May", "June"] * 60, True),
+        ("income", RNG.choice(10**6, 120, replace=False), True),
+        ("sorted age", np.sort(RNG.integers(18, 90, 120)), True),
+        ("sorted height", np.sort(RNG.normal(170, 9, 120).round(2)), True),
     ],
 )
 def test_what_is_left_out_by_default(name, cells, is_feature):
     frame = orchard().drop(columns="id")
     frame.insert(0, name, cells)
     assert (len(prepared(frame).encoding.features) == 4) == is_feature
+
+
+def test_an_ordinary_table_gets_no_caution():
+    assert prepared().cautions == ()
+
+
+def test_a_mostly_missing_label_or_sample_gets_a_caution():
+    frame = orchard().assign(remark=["ok", "recheck", None, None, None] * 24)
+    [caution] = prepared(frame).cautions
+    assert "missing in 72 of 120 rows" in caution
+    assert "“soil”, “fruit”" in caution
+    [caution] = prepared(frame, label="fruit", features=("width", "remark")).cautions
+    assert "Only 47 of 120 rows are complete" in caution
+
+
+def test_odd_classes_are_noted():
+    frame = orchard()
+    frame.loc[[0, 1, 2], "fruit"] = ["-", "-", "0.49"]
+    notes = " ".join(prepared(frame).notes)
+    assert "a slip: “0.49”." in notes
+    assert "no label: “-”." in notes
+
+
+def test_a_decimal_mark_from_another_column_is_noted():
+    frame = pd.DataFrame({"mass": ["1,924", "309"], "length": ["2,5", "3,1"], "y": ["a", "b"]})
+    [note] = as_table(frame).notes
+    assert "“mass”, “1,924” is read as 1.924, not 1924" in note
+    assert as_table(frame, decimal="comma").notes == ()
 
 
 def test_an_id_can_be_chosen_with_a_warning():

@@ -3,9 +3,12 @@ import io
 
 import pandas as pd
 import pytest
+from scipy.stats import binomtest
 
+from gemviz.data.tables import parse_table
 from gemviz.errors import InputError
 from gemviz.tabular import Recipe, certify_table
+from gemviz.tabular.predictions import Tally
 from tests.tabular.orchard import as_table, orchard
 
 
@@ -52,6 +55,34 @@ def test_padded_codes_as_labels_are_scored_as_they_were_fitted(as_text):
     model = certify_table(as_table(frame, as_text=as_text))
     score = model.score(model.predict(as_table(frame)))
     assert (score.unknown_labels, score.overall.wrong) == (0, 0)
+
+
+@pytest.mark.parametrize(("rows", "wrong"), [(5, 0), (5, 5), (200, 13)])
+def test_the_interval_of_a_score_is_exact(rows, wrong):
+    expected = binomtest(wrong, rows).proportion_ci(method="exact")
+    assert Tally(rows, wrong, 0).interval == pytest.approx(tuple(expected))
+
+
+def test_a_unit_on_one_side_only_gets_a_caution():
+    shares = pd.DataFrame({"p": [0.1, 0.2, 0.8, 0.9], "y": list("aabb")})
+    percents = shares.assign(p=["10%", "20%", "80%", "90%"])
+    for fitted, new in ((shares, percents), (percents, shares)):
+        model = certify_table(as_table(fitted))
+        assert "the unit “%”" in model.predict(as_table(new)).cautions[0]
+        assert model.predict(as_table(fitted)).cautions == ()
+
+
+def test_a_headerless_table_must_have_the_columns_of_the_model_s():
+    def bare(*columns):
+        text = orchard().dropna()[list(columns)].to_csv(index=False, header=False)
+        return parse_table(text.encode(), "bare.csv")
+
+    model = certify_table(whole := bare("id", "width", "mass", "fruit"))
+    assert None not in model.predict(whole).labels
+    with pytest.raises(InputError, match="3 columns, but the model's table had 4"):
+        model.predict(bare("width", "mass", "id"))
+    model = certify_table(whole := bare("width", "mass", "fruit"))
+    assert model.predict(bare("width", "mass")).labels == model.predict(whole).labels
 
 
 def test_a_spreadsheet_runs_no_cell():

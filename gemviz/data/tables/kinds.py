@@ -28,8 +28,9 @@ def draft_column(name: str, cells: pa.Array, options: ReadOptions, as_text: bool
     # -999 may have been saved as -999.0.
     missing |= {f"{text}.0" for text in missing if text.lstrip("-").isdigit()}
     lower = pc.utf8_lower(cells)
-    text = pc.if_else(pc.is_in(lower, pa.array(missing)), None, cells)
-    numeric = pc.if_else(pc.is_in(lower, pa.array(GAPS_AMONG_NUMBERS)), None, text)
+    kept = {text.strip().lower() for text in options.not_missing} - {""}
+    text = pc.if_else(pc.is_in(lower, pa.array(missing - kept)), None, cells)
+    numeric = pc.if_else(pc.is_in(lower, pa.array(missing | GAPS_AMONG_NUMBERS)), None, cells)
     present = len(numeric) - numeric.null_count
     if as_text or 2 * matches(numeric, r"\p{Nd}").sum() <= present:
         return Draft(name, cells, text, None)
@@ -60,6 +61,7 @@ def finish_column(
     if numerals is None:
         return Column(name, draft.written, cells, keep_case=options.keep_case), []
     own = numerals.marks()
+    borrowed = not (own or options.decimal)
     mark = options.decimal or (own.pop() if len(own) == 1 else None if own else mark)
     values = numerals.values(mark or "point")
     stray = np.flatnonzero(np.isnan(values) & cells.is_valid().to_numpy(zero_copy_only=False))
@@ -87,6 +89,11 @@ def finish_column(
             )
         elif values[row] == high:
             notes.append(f"In column “{name}”, “{cells[row].as_py()}” is read as {high:g}.")
+        elif borrowed and (mark == "comma" or len(ambiguous) < len(cells) - cells.null_count):
+            notes.append(
+                f"In column “{name}”, “{cells[row].as_py()}” is read as {low:g}, not {high:g}, "
+                "though nothing in that column says which. Check the decimal mark."
+            )
     if numerals.unit:
         notes.append(f"Column “{name}” is read as numbers, in the unit “{numerals.unit}”.")
     column = Column(name, draft.written, cells, values, numerals.unit, doubt, options.keep_case)

@@ -33,6 +33,8 @@ class ReadOptions:
     """Columns to read as categories, whatever they hold."""
     keep_case: bool = False
     """Whether "AA" and "Aa" are different categories."""
+    not_missing: tuple[str, ...] = ()
+    """Texts such as "NA" that are categories in a column of text."""
 
     def __post_init__(self) -> None:
         if self.separator not in (None, *SEPARATORS):

@@ -66,7 +66,12 @@ class Table:
     def reread(self, column: Column, options: ReadOptions, as_text: bool) -> Column:
         """A column read the way another table's was, as a model needs it."""
         missing = self.options.missing + options.missing
-        options = replace(self.options, missing=missing, keep_case=options.keep_case)
+        options = replace(
+            self.options,
+            missing=missing,
+            not_missing=options.not_missing,
+            keep_case=options.keep_case,
+        )
         draft = draft_column(column.name, column.written, options, as_text)
         return finish_column(draft, self.reading.decimal, self.lines, options)[0]
 

@@ -60,7 +60,7 @@ def _choose_classes(source: Source, label: Column) -> None:
 
     def set_rule(rule: str) -> None:
         first = label.categories.names[0] if rule == "one" else None
-        source.choose(rule=rule, one_class=first, threshold=None)
+        source.choose(label=label.name, rule=rule, one_class=first, threshold=None)
 
     possible = {"each": True, "one": label.kind != "empty", "threshold": label.kind == "number"}
     st.selectbox(

@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from gemviz.data.tables import Table
 from gemviz.errors import InputError
 from gemviz.formatting import counted
+from gemviz.tabular.choice import choose_label
 from gemviz.tabular.fitting import fit_prepared
 from gemviz.tabular.prepared import Prepared, prepare
 from gemviz.tabular.recipe import Recipe
@@ -53,10 +54,18 @@ class Plan:
         )
 
 
+def _still_possible(choices: Choices, table: Table) -> Choices:
+    """A correction or a new upload may have changed the columns."""
+    if choices.label not in (None, *table.names):
+        return Choices()
+    if not choices.features:
+        return choices
+    others = set(table.names) - {choose_label(table, choices.label).name}
+    return replace(choices, features=tuple(f for f in choices.features if f in others) or None)
+
+
 def _prepare(source: Source, table: Table, method: Recipe) -> tuple[Prepared, Recipe]:
-    choices = source.choices
-    if {choices.label, *(choices.features or ())} - {None, *table.names}:
-        choices = source.choices = Choices()  # a correction has changed the columns
+    choices = source.choices = _still_possible(source.choices, table)
     if choices.rule == "threshold" and choices.threshold is None:
         raise InputError("Type the threshold that divides the two classes.")
     rows = Recipe(
@@ -74,7 +83,7 @@ def certify_when_asked(work: Workspace, plan: Plan, slot: DeltaGenerator) -> Non
     """An upload waits for the button, so that no result is seen before the settings are final."""
     if plan.prepared is None or plan.made(work.fitted):
         return
-    follows_controls = work.upload is None and work.stopped != _FITTING
+    follows_controls = work.on_example and work.stopped != _FITTING
     if not (follows_controls and (work.fitted is None or not plan.recipe.set_aside)):
         pressed = slot.button(
             f"Certify on {counted(len(plan.prepared.split.certified), 'row')}", key="data-certify",
@@ -99,5 +108,9 @@ def _certify(work: Workspace, plan: Plan, prepared: Prepared) -> Result:
     provenance = replace(model.provenance, seen_before=ledger.seen_before(lines, plan.settings))
     ledger.note_certificate(lines, plan.settings)
     return Result(
-        replace(model, provenance=provenance), prepared, plan.source.content, plan.settings
+        replace(model, provenance=provenance),
+        prepared,
+        plan.source.content,
+        plan.settings,
+        uploaded=work.upload is not None,
     )

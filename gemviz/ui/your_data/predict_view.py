@@ -16,7 +16,13 @@ from gemviz.ui.text import plain
 from gemviz.ui.your_data.jobs import long_job
 from gemviz.ui.your_data.reading import show_reading
 from gemviz.ui.your_data.sources import fresh_example
-from gemviz.ui.your_data.widgets import file_box, save_button, show_bullets, show_listing
+from gemviz.ui.your_data.widgets import (
+    file_box,
+    save_button,
+    show_bullets,
+    show_cautions,
+    show_listing,
+)
 from gemviz.ui.your_data.workspace import Result, Source, Workspace
 
 _PREDICTING = "Predicting"
@@ -42,7 +48,8 @@ def show_predict_step(work: Workspace, beta: float) -> None:
         st.info("There is no model yet. Certify your table, or open a saved model.")
         return
     model = result.at(beta)
-    st.markdown(plain(f"{wording.describe_model(model)} {model.certificate}"))
+    st.markdown(plain(f"{wording.describe_model(model)} {wording.stated(model)}"))
+    show_cautions(wording.cautions(model))
     if new is not None:
         _show_outcome(work, result, model, new)
     elif give := fresh_example(work):
@@ -51,7 +58,7 @@ def show_predict_step(work: Workspace, beta: float) -> None:
 
 def known_score(work: Workspace, result: Result) -> Score | None:
     new = work.new_table
-    if new is None or _is_training_file(result, new):
+    if new is None:
         return None
     outcome = new.memo.peek("outcome", (result, new.options))
     return outcome[1] if outcome else None
@@ -68,15 +75,11 @@ def _take_model(work: Workspace, name: str, content: bytes | None) -> None:
         state.notify(f"{name}: {error}")
 
 
-def _is_training_file(result: Result, new: Source) -> bool:
-    return result.content == new.content
-
-
 def _show_outcome(work: Workspace, result: Result, model: TableModel, new: Source) -> None:
     def work_out() -> tuple[Predictions, Score | None]:
         with long_job(work, _PREDICTING) as progress:
             predictions = result.model.predict(new.table(), progress)
-        return predictions, result.model.score(predictions)
+        return predictions, result.model.score(predictions, result.prepared)
 
     if work.stopped == _PREDICTING:
         st.button("Predict again", on_click=state.touch)
@@ -86,11 +89,13 @@ def _show_outcome(work: Workspace, result: Result, model: TableModel, new: Sourc
         with outcome:
             predictions, score = new.memo.get("outcome", (result, new.options), work_out)
             table = predictions.table
-            if score and _is_training_file(result, new):
-                st.warning("This is the file that the model was fitted on, so it is no test.")
-            elif score:
-                st.success(plain(wording.describe_score(score, model)))
+            if score:
+                cautions = wording.score_cautions(score, model)
+                (st.info if cautions else st.success)(plain(wording.describe_score(score)))
+                show_cautions(cautions)
                 show_listing(wording.score_listing(score), "score")
+            else:
+                show_cautions(predictions.cautions)
             _show_predictions(predictions)
     except InputError as error:
         outcome.error(plain(error))

@@ -95,7 +95,7 @@ def _cell_controls(source: Source, table: Table | None, slot: str, typed: bool) 
     st.multiselect(
         "Also means missing", options.missing, accept_new_options=True, select_all=False,
         placeholder="Type a text, such as -999", width=290,
-        help="Empty cells, NA, N/A, NaN, null and ? always count as missing.",
+        help="Empty cells, NA, N/A, NaN, null and ? count as missing already.",
         **bound(
             slot + "missing", list(options.missing),
             lambda texts: source.correct(missing=tuple(texts)),
@@ -103,6 +103,15 @@ def _cell_controls(source: Source, table: Table | None, slot: str, typed: bool) 
     )  # fmt: skip
     if not typed or table is None:
         return
+    st.multiselect(
+        "Not missing", list(dict.fromkeys(["NA", *options.not_missing])), accept_new_options=True,
+        select_all=False, placeholder="Such as NA", width=175,
+        help="Keeps a text as a category, as when NA is North America. Among numbers it is a gap.",
+        **bound(
+            slot + "not-missing", list(options.not_missing),
+            lambda texts: source.correct(not_missing=tuple(texts)),
+        ),
+    )  # fmt: skip
     numeric = [c.name for c in table.columns if c.kind == "number" or c.name in options.as_text]
     st.multiselect(
         "Numbers that are categories", numeric, select_all=False, placeholder="Choose columns",

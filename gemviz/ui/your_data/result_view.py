@@ -22,7 +22,7 @@ from gemviz.ui.your_data.picture import show_slice
 from gemviz.ui.your_data.plan import Plan
 from gemviz.ui.your_data.predict_view import known_score
 from gemviz.ui.your_data.sources import example_credit
-from gemviz.ui.your_data.widgets import save_button, show_bullets, show_listing
+from gemviz.ui.your_data.widgets import save_button, show_bullets, show_cautions, show_listing
 from gemviz.ui.your_data.workspace import Result, Workspace
 
 _MOST_CELLS, _MOST_NOTES = 10_000, 100
@@ -33,6 +33,9 @@ def show_standing(work: Workspace, plan: Plan, result: Result) -> None:
     name = plain(result.model.provenance.table)
     if work.opened:
         st.info(f"This is a saved model of {name}. The sidebar does not change it.")
+    elif result.uploaded and work.upload is None:
+        example = plain(plan.source.name)
+        st.info(f"This is your model of {name}. Certifying the example, {example}, replaces it.")
     elif not plan.made(result):
         st.info(f"This model of {name} is from earlier settings. {plain(plan.problem or '')}")
 
@@ -40,12 +43,11 @@ def show_standing(work: Workspace, plan: Plan, result: Result) -> None:
 def show_certificate_step(work: Workspace, result: Result, model: TableModel) -> None:
     left, right = st.columns([1.7, 1], gap="medium")
     with right:
-        if isinstance(model.certificate, Certificate):
-            show_card(model.certificate, model.provenance.uncovered / model.certificate.n)
+        if isinstance(certificate := wording.stated(model), Certificate):
+            show_card(certificate, model.provenance.uncovered / certificate.n)
         else:
-            _show_ball_list_card(model.certificate, len(model.plan.edges))
-        for caution in wording.cautions(model):
-            st.warning(plain(caution))
+            _show_ball_list_card(certificate, len(model.plan.edges))
+        show_cautions(wording.cautions(model))
         st.caption(plain(wording.describe_model(model)))
     with left:
         picture = show_slice(result)
@@ -63,7 +65,7 @@ def show_certificate_step(work: Workspace, result: Result, model: TableModel) ->
     with right:
         st.markdown("**What the certificate assumes**")
         show_bullets(wording.assumptions(model))
-    if not (work.upload or work.opened):
+    if work.on_example and not work.opened:
         st.caption(example_credit())
 
 

@@ -1,7 +1,11 @@
 """Offering the visitor's table to the other pages, as the dataset “Your table”."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import streamlit as st
 
+from gemviz.arrays import Ints
 from gemviz.data.measured import Measurements
 from gemviz.settings import DATASET, TABLE
 from gemviz.tabular.encoding import NumberFeature
@@ -13,13 +17,25 @@ from gemviz.ui.your_data.plan import Plan
 from gemviz.ui.your_data.workspace import Workspace, workspace
 
 
+@contextmanager
+def noting_other_pages() -> Iterator[None]:
+    """Record the rows that another page has shown. This page's frame reads them, but shows none."""
+    work = workspace()
+    if state.take_upload_used() and work.offered:
+        ledger, lines = work.offered
+        ledger.note_trial(lines)
+    try:
+        yield
+    finally:
+        state.take_upload_used()
+
+
 def offer_table(work: Workspace, plan: Plan) -> None:
-    prepared, only_aside = plan.prepared, plan.recipe.set_aside > 0
-    offered = None
+    prepared, offered, work.offered = plan.prepared, None, None
     if work.upload and prepared:
-        offered = work.upload.memo.get(
-            "offered", prepared, lambda: _measurements(prepared, only_aside)
-        )
+        offered = work.upload.memo.get("offered", prepared, lambda: _measurements(prepared))
+        if offered:
+            work.offered = work.ledger(work.upload), prepared.table.lines[_rows(prepared)]
     before = state.upload()
     if before and state.read(DATASET) == TABLE:
         if offered is None:
@@ -29,10 +45,14 @@ def offer_table(work: Workspace, plan: Plan) -> None:
     state.set_upload(offered)
 
 
-def _measurements(prepared: Prepared, only_aside: bool) -> Measurements | None:
+def _rows(prepared: Prepared) -> Ints:
+    return prepared.split.aside if len(prepared.split.aside) else prepared.usable
+
+
+def _measurements(prepared: Prepared) -> Measurements | None:
     features = prepared.encoding.features
     numeric = [j for j, feature in enumerate(features) if isinstance(feature, NumberFeature)]
-    rows = prepared.split.aside if only_aside else prepared.usable
+    rows = _rows(prepared)
     if len(numeric) < 2 or len(rows) < 2:
         return None
     return Measurements(
@@ -50,15 +70,14 @@ def show_links(plan: Plan) -> None:
     if offered is None:
         st.caption("The other pages can show a table that has at least two numeric features.")
         return
-    rows = plan.prepared.split.aside if plan.recipe.set_aside else plan.prepared.usable
+    aside = len(plan.prepared.split.aside)
     with st.container(horizontal=True, vertical_alignment="center"):
         for route in ("explore", "compare", "randomized"):
             if st.button(f"Open in {TITLES[route]}", on_click=state.touch):
-                work.ledger(plan.source).note_trial(plan.prepared.table.lines[rows])
                 go_to(route, state.texts() | {DATASET.name: TABLE})
     st.caption(
-        f"Those pages get only the {len(rows):,} set-aside rows, so you can try anything there."
-        if plan.recipe.set_aside
+        f"Those pages get only the {aside:,} set-aside rows, so you can try anything there."
+        if aside
         else "Those pages show results on every row. To choose settings there and still certify "
         "here, first set rows aside: they then get only those."
     )

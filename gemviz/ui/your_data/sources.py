@@ -55,15 +55,17 @@ def fresh_example(work: Workspace) -> Callable[[], None] | None:
         state.touch()
         work.new_table = Source("more-seedlings.csv", seedlings_csv(2_000, seed=1).encode())
 
-    possible = not (work.upload or work.opened) and state.read(EXAMPLE) == MADE_UP
+    possible = work.on_example and not work.opened and state.read(EXAMPLE) == MADE_UP
     return give if possible else None
 
 
 def _take(work: Workspace, name: str, content: bytes | None) -> None:
-    # A certificate of the visitor's own outlives the next upload, which may be a wrong file.
-    if work.upload is None or content is None:
+    # A certificate of the visitor's own outlives its table: the next may be a wrong file.
+    if work.on_example:
         work.fitted = work.new_table = None
-    work.upload = None if content is None else Source(name, content)
+    if work.upload:
+        work.last_choices = work.upload.choices
+    work.upload = None if content is None else Source(name, content, choices=work.last_choices)
     state.write(STEP, "table" if work.upload else STEP.default)
 
 

@@ -16,7 +16,7 @@ from gemviz.ui.your_data.columns import (
 )
 from gemviz.ui.your_data.plan import Plan
 from gemviz.ui.your_data.reading import show_reading
-from gemviz.ui.your_data.widgets import show_bullets, show_listing
+from gemviz.ui.your_data.widgets import show_bullets, show_cautions, show_listing
 
 
 def show_table_step(plan: Plan) -> None:
@@ -30,7 +30,9 @@ def show_table_step(plan: Plan) -> None:
         if lecture.shown("columns", "Label and features"):
             choose_columns(source, table)
         if prepared is not None:
-            st.success(plain(describe_rows(prepared, plan.recipe)))
+            tell = st.info if prepared.cautions else st.success
+            tell(plain(describe_rows(prepared, plan.recipe)))
+            show_cautions(prepared.cautions)
             offer_more_rows(source, prepared)
         elif not any(plan.problem is column.doubt for column in doubtful_features(source, table)):
             st.error(plain(plan.problem))

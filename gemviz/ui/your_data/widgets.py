@@ -58,6 +58,11 @@ def show_bullets(texts: Iterable[str]) -> None:
         st.markdown("\n".join(lines))
 
 
+def show_cautions(texts: Iterable[str]) -> None:
+    for text in texts:
+        st.warning(plain(text))
+
+
 def save_button(label: str, make: Callable[[], str], name: str, help: str) -> None:
     """`make` runs when the button is pressed, outside any run of the page."""
     # Excel takes a CSV file without the mark for the local code page.

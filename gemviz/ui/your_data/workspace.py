@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from gemviz.arrays import Ints
 from gemviz.data.tables import ReadOptions, Table, parse_table
 from gemviz.errors import InputError
 from gemviz.tabular.ledger import Ledger
@@ -83,6 +84,8 @@ class Result:
     content: bytes | None = None
     """The file that it was fitted on."""
     settings: object = None
+    uploaded: bool = False
+    """Whether that file was the visitor's own, and not an example."""
     axes: tuple[int, int] | None = None
     line: int | None = None
     memo: Memo = field(default_factory=Memo)
@@ -104,16 +107,25 @@ class Workspace:
     running: str | None = None
     stopped: str | None = None
     """The long job that was cut short to start this run of the page."""
-    ledgers: dict[bytes, Ledger] = field(default_factory=dict)
+    ledgers: dict[tuple[bytes, str | None], Ledger] = field(default_factory=dict)
+    offered: tuple[Ledger, Ints] | None = None
+    """The lines that the other pages can show, and where to record it if they do."""
+    last_choices: Choices = field(default_factory=Choices)
+    """Those of the upload before this one."""
 
     @property
     def result(self) -> Result | None:
         return self.opened or self.fitted
 
+    @property
+    def on_example(self) -> bool:
+        """Whether there is nothing of the visitor's own to show or to lose."""
+        return not (self.upload or (self.fitted and self.fitted.uploaded))
+
     def ledger(self, source: Source) -> Ledger:
         """By contents, so that uploading a file again does not make its rows fresh."""
         digest = source.memo.get("digest", None, lambda: hashlib.sha256(source.content).digest())
-        return self.ledgers.setdefault(digest, Ledger())
+        return self.ledgers.setdefault((digest, source.table().reading.sheet), Ledger())
 
 
 def workspace() -> Workspace:

@@ -194,13 +194,66 @@ def test_a_saved_model_predicts_without_its_table():
     assert {"(abstained)", "(missing value)"} <= set(shown)
     assert "lacks the model's “mass”" in visitor.upload("new", csv(new.drop(columns="mass"))).text
     assert "not JSON" in visitor.upload("model", b"{").text
-    assert str(model.certificate) in visitor.step("certificate").text
+    assert str(model.certificate)[:-1] in visitor.step("certificate").text
 
 
-def test_the_training_file_is_no_test():
-    visitor = Visitor(csv(orchard())).press("Certify").step("predict")
-    assert "it is no test" in visitor.upload("new", csv(orchard())).text
-    assert "labelled wrongly" in visitor.upload("new", csv(orchard(seed=1))).text
+def test_only_a_fair_score_within_the_bound_is_green():
+    frame = orchard(600)
+    visitor = Visitor(csv(frame), standardise=1).press("Certify").step("predict")
+    assert "this is no test" in visitor.upload("new", csv(frame[20:40])).text
+    assert not visitor.app.success
+    assert "above the certified" in visitor.upload("new", csv(frame.assign(fruit="fig"))).text
+    assert not visitor.app.success
+    assert "labelled wrongly" in visitor.upload("new", csv(orchard(seed=1))).app.success[0].value
+
+
+def test_cautions_stand_wherever_the_bound_does():
+    visitor = Visitor(csv(pd.concat([orchard()] * 2)))
+    assert not visitor.app.success
+    assert "117 repeat another" in visitor.text
+    assert "117 repeat another" in visitor.press("Certify").text
+    assert "new examples with no missing value." in visitor.text
+    assert "117 repeat another" in visitor.step("predict").text
+
+
+@pytest.mark.parametrize(
+    ("query", "dataset", "seen"),
+    [({}, "table", True), ({}, "iris", False), ({"standardise": 1}, "table", False)],
+)
+def test_rows_shown_on_another_page_are_remembered(query, dataset, seen):
+    visitor = Visitor(csv(orchard()), **query)
+    visitor.ran(visitor.app.switch_page("pages/explore.py")).set("Dataset", dataset)
+    visitor.ran(visitor.app.switch_page("pages/data.py")).press("Certify")
+    assert (SEEN_BEFORE in visitor.text) == seen
+
+
+def test_a_table_that_is_the_dataset_but_was_never_shown_is_fresh():
+    visitor = Visitor(csv(orchard()))
+    visitor.app.session_state["visit"].texts["dataset"] = "table"
+    assert SEEN_BEFORE not in visitor.step("certificate").press("Certify").text
+
+
+def test_each_sheet_has_rows_of_its_own():
+    with pd.ExcelWriter(file := io.BytesIO()) as book:
+        for seed, name in enumerate("ab"):
+            orchard(seed=seed).to_excel(book, sheet_name=name, index=False)
+    visitor = Visitor(file.getvalue()).press("Certify").step("table").set("Sheet", "“b”")
+    assert SEEN_BEFORE not in visitor.press("Certify").text
+
+
+def test_a_replacement_keeps_the_choices_and_removal_keeps_the_certificate():
+    visitor = Visitor(csv(orchard())).set("Label", "soil").set("Features", ["width", "mass"])
+    visitor.press("Certify").ran(visitor.app.file_uploader(key="data-file-table").set_value(None))
+    assert "your model of orchard.csv" in visitor.text
+    assert "predicts “soil” in orchard.csv" in visitor.text
+    visitor.upload("table", csv(orchard(seed=1).drop(columns="mass")), "next.csv")
+    assert "predicts “soil” in next.csv from 1 feature" in visitor.press("Certify").text
+
+
+def test_na_can_be_kept_as_a_category():
+    visitor = Visitor(csv(orchard().replace({"loam": "NA"})))
+    assert ": 3 dropped" not in visitor.text
+    assert ": 3 dropped" in visitor.set("Not missing", ["NA"]).text
 
 
 def test_a_wrong_file_loses_no_certificate():
