@@ -47,8 +47,11 @@ class NumberField(Field[Number]):
     def parse(self, text: str) -> Number:
         whole = isinstance(self.default, int)
         allowed = f"a {'whole ' * whole}number from {self.low:,.10g} to {self.high:,.10g}"
+        in_per_cent = self.high <= 1 and text.endswith("%")
+        if self.show(self.default).endswith("%"):
+            allowed += f" ({self.show(self.low)} to {self.show(self.high)})"
         try:
-            value = float(text)
+            value = float(f"{text[:-1].strip()}e-2" if in_per_cent else text)
         except ValueError:
             raise self.refusal(text, allowed) from None
         if not self.low <= value <= self.high or (whole and not value.is_integer()):

@@ -3,24 +3,31 @@
 import streamlit as st
 
 from gemviz.experiments.outcome import Outcome
-from gemviz.ui import editing, explore
+from gemviz.ui import editing, explore, lecture
 from gemviz.ui.canvas import Scene, show_regions
 from gemviz.ui.certificate import show_card
 from gemviz.ui.controls import control
 from gemviz.ui.edit_tools import HINTS, choose_tool, show_edit_report
-from gemviz.ui.page import page
+from gemviz.ui.page import link_to, page
 
-LEAD = (
-    "GEM covers the plane with balls, each stopped by one ringed example. "
-    "The fewer of those it needs, the lower the risk it can certify."
-)
+LEADS = {
+    "regions": "The Guaranteed Error Machine (GEM) covers the plane with balls, each stopped by a "
+    "ringed example. The fewer it needs, the lower the risk it certifies.",
+    "space": "The kernel lifts each example into a space where every ball is round. "
+    "What you see under Regions is where those balls cut the lifted plane.",
+}
+BLANK = "Click the picture to place some examples. Then switch class, and place some more."
 
 with page("explore") as settings:
     history = editing.history(settings.data)
     with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
-        flat = control(explore.VIEW, buttons=True, labelled=False) == "regions"
+        view = control(explore.VIEW, buttons=True, labelled=False)
+        flat = view == "regions"
         tool = choose_tool(history) if flat else None
-    st.markdown(HINTS[tool.action] if tool else LEAD)
+        if not (tool or lecture.lecturing()):
+            link_to("lessons", "New here? Take the lessons")
+    hint = tool and (HINTS[tool.action] if len(history.sample.y) > 1 else BLANK)
+    st.markdown(hint or LEADS[view])
     picture, panel = st.columns([1.8, 1])
 
     if not len(history.sample.labels):
@@ -42,6 +49,7 @@ with page("explore") as settings:
             look = explore.look_controls(outcome.truth is not None) if flat else None
             explore.show_notes(settings, outcome)
         with picture:
+            explore.show_summary_on_phones(outcome)
             if look:
                 explore.show_picture(outcome, look, tool)
             else:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from gemviz.lessons import lessons
-from gemviz.ui import sidebar, state
+from gemviz.ui import lecture, sidebar, state
 from gemviz.ui.lessons import course
 from gemviz.ui.lessons.exhibits import EXHIBITS
 from gemviz.ui.lessons.setup import Setup
@@ -15,7 +15,8 @@ with page("lessons", controls=()) as settings:
     name = state.read(course.LESSON)
     lesson = lessons()[name]
     with st.sidebar:
-        course.show_contents(name)
+        if lecture.shown("lesson", "List of lessons"):
+            course.show_contents(name)
         if lesson.current_sample:
             sidebar.draw(settings.data, ("data", "kernel", "d"))
 
@@ -33,5 +34,9 @@ with page("lessons", controls=()) as settings:
                 setup.show_controls()
     with words:
         st.markdown(lesson.text.format_map(facts))
-        course.ask(name, lesson, facts)
-        link_to(lesson.page, f"Open this on {TITLES[lesson.page]}", setup.link())
+        with st.container(key="question"):
+            answered = course.ask(name, lesson, facts)
+            with st.container(horizontal=True, vertical_alignment="center"):
+                link_to(lesson.page, f"Open this on {TITLES[lesson.page]}", setup.link())
+                if answered:
+                    course.show_next(name, "next-below")

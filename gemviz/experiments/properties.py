@@ -84,10 +84,10 @@ def check_learner(sample: Sample, learn: Learner) -> tuple[Check, ...]:
         Check(
             "Non-concentrated mass", "The very same example never turns up twice.",
             len(examples), repeats,
-            f"Found {counted(repeats, 'repeat')} among {counted(len(examples), 'example')}.",
+            f"Found {counted(repeats, 'repeat')} among {run.n:,} examples and the star.",
         ),
         Check(
-            "Coherence, part II", "Any other new example leaves the compression set as it is.",
+            "Coherence, part II", "A new example that is not labelled wrongly changes nothing.",
             int((~wrong).sum()), int((~wrong & changes).sum()),
             f"Added {counted(int((~wrong).sum()), 'such example')}, one at a time.",
         ),

@@ -63,7 +63,7 @@ def curves_figure(curves: BoundCurves, *, rivals: bool = True) -> go.Figure:
     if rivals:
         traces += [
             _curve(x, bounds.one_sided, ONE_SIDED, palette.INK, "dash"),
-            _curve(x, bounds.classical, CLASSICAL, palette.colour(1), "dashdot"),
+            _curve(x, bounds.classical, CLASSICAL, palette.colour(6), "dashdot"),
             _curve(x, bounds.held_out, HELD_OUT, palette.colour(2), "longdash"),
         ]
     traces.append(_curve(x, bounds.share, "k/N", palette.ABSTENTION, "dot"))

@@ -58,8 +58,7 @@ def _marks(coverage: Coverage, x: Floats | Ints, shown: Flags) -> list[go.Scatte
 
     traces = [
         trace(
-            coverage.kernels == place, title,
-            color=palette.colour(place), symbol=palette.marker(place), size=7, opacity=0.8,
+            coverage.kernels == place, title, size=7, opacity=0.8, **palette.series(place)
         )
         for place, title in enumerate(kernel_titles(coverage))
     ]  # fmt: skip
@@ -104,7 +103,7 @@ def _against_k(coverage: Coverage, name: str) -> go.Figure:
     (curves,) = coverage.curves
     k, lower, upper = curves.k.tolist(), curves.lower.tolist(), curves.upper.tolist()
     figure = new_figure(
-        axis(f"{_SIZES[coverage.quantity]}, k", range=[0, max(k[-1], 1)], **_whole_ticks(k[-1])),
+        axis(f"{_SIZES[coverage.quantity]} k", range=[0, max(k[-1], 1)], **_whole_ticks(k[-1])),
         _true_axis(coverage, upper[-1]),
     )
     return figure.add_traces([_band(k, lower, upper, name), _edge(k, lower), _edge(k, upper)])
@@ -144,9 +143,11 @@ def stacked_figure(coverage: Coverage, first: int = 1) -> go.Figure:
     numbers = np.arange(len(coverage)) + 1
     last = min(coverage.study.total, first + STACKED - 1)
     shown = (numbers >= first) & (numbers <= last)
+    title = "Trial: a new training set each"
+    if coverage.study.total > STACKED:
+        title = f"Trials {first:,} to {last:,} of {coverage.study.total:,}; the count covers all"
     figure = new_figure(
-        axis("Trial: a new training set each", range=[first - 1, last + 1], showgrid=False)
-        | _whole_ticks(last - first),
+        axis(title, range=[first - 1, last + 1], showgrid=False) | _whole_ticks(last - first),
         _true_axis(coverage),
     )
     for rows, name, colour in (
@@ -161,6 +162,8 @@ def stacked_figure(coverage: Coverage, first: int = 1) -> go.Figure:
             mode="lines", name=name, line={"color": colour, "width": 3}, hoverinfo="skip",
         )  # fmt: skip
     *marks, rings = _marks(coverage, numbers, shown)
+    if len(marks) == 1:
+        marks[0].update(name=_TRUE_VALUES[coverage.quantity])
     return figure.add_traces([*marks, rings.update(showlegend=False)])
 
 
@@ -168,7 +171,7 @@ def misses_figure(tallies: Mapping[str, Sequence[Tally]]) -> go.Figure:
     """The share of trials that miss, against the β that is allowed, with 95% intervals."""
     highest = max(tally.interval[1] for counts in tallies.values() for tally in counts)
     figure = new_figure(
-        axis("Allowed chance of failure, β", range=[0, 1]),
+        axis("Allowed chance of failure β", range=[0, 1]),
         axis("Trials that miss", share=True, range=[0, min(max(1.5 * highest, 0.2), 1.02)]),
     )
     figure.add_traces([_band([0, 1], [0, 0], [0, 1], "Allowed"), _edge([0, 1], [0, 1])])
@@ -187,6 +190,6 @@ def misses_figure(tallies: Mapping[str, Sequence[Tally]]) -> go.Figure:
                 for tally in counts
             ],
             hoverinfo="text", mode="lines+markers", name=title, cliponaxis=False,
-            marker={"color": palette.colour(place), "symbol": palette.marker(place), "size": 8},
+            marker={**palette.series(place), "size": 8},
         )  # fmt: skip
     return figure

@@ -10,7 +10,7 @@ from gemviz.figures.regions import MOST_POINTS, class_name
 from gemviz.figures.style import literal, new_figure
 
 # In three dimensions Plotly has few markers, and its crosses are too thin to see.
-_MARKERS = ("circle", "diamond", "square", "circle-open", "diamond-open", "square-open")
+_MARKERS = ("circle", "square", "circle-open", "square-open", "diamond-open")
 
 
 def _sheet(grid: Floats, colour: str, opacity: float, name: str) -> go.Surface:
@@ -34,10 +34,13 @@ def feature_space_figure(space: FeatureSpace, sample: Sample, ball_label: int) -
             x=x, y=y, z=z, mode="markers", name=literal(class_name(name)), hoverinfo="x+y+z",
             marker={"color": palette.colour(label), "symbol": symbol, "size": 3},
         )  # fmt: skip
-    for name, end, symbol in (("Centre", space.centre, "circle"), ("Blocker", space.blocker, "x")):
+    for name, end, symbol in (
+        ("Centre", space.centre, "circle"),
+        ("Blocker", space.blocker, "diamond"),
+    ):
         if end is not None:
             x, y, z = end[:, None]
-            marker = {"color": palette.INK, "symbol": symbol, "size": 7 if name == "Centre" else 4}
+            marker = {"color": palette.INK, "symbol": symbol, "size": 7}
             figure.add_scatter3d(x=x, y=y, z=z, mode="markers", name=name, marker=marker)
     if space.sphere is not None:
         figure.add_trace(_sheet(space.sphere, palette.colour(ball_label), 0.22, "The ball"))

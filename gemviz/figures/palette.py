@@ -20,12 +20,17 @@ _MARKERS = (
 
 
 def colour(index: int) -> str:
-    """The colour of the class, kernel or series numbered `index`."""
+    """The colour of the class numbered `index`."""
     return _COLOURS[index % len(_COLOURS)]
 
 
 def marker(index: int) -> str:
     return _MARKERS[index % len(_MARKERS)][0]
+
+
+def series(index: int) -> dict[str, str]:
+    """The marker of a kernel or a case. It avoids the looks of classes A and B."""
+    return {"color": colour((5, 6, 2, 3)[index % 4]), "symbol": marker(2 + index % 4)}
 
 
 def glyph(index: int) -> str:

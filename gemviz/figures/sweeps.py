@@ -66,7 +66,9 @@ def setting_sweep_figure(
     for panel, grid in (("y", sweep.k), ("y2", upper)):
         shared = {"x": values, "yaxis": panel, "hoverinfo": "x+y+text"}
         for row, seed in reversed(list(enumerate(sweep.seeds))):
-            colour = palette.translucent(palette.ABSTENTION, 0.6) if row else palette.colour(0)
+            colour = (
+                palette.translucent(palette.ABSTENTION, 0.6) if row else palette.series(0)["color"]
+            )
             figure.add_scatter(
                 y=grid[row].tolist(), mode="lines+markers", hovertext=f"seed {seed}",
                 name=f"Other {unit}s" if row else f"This {unit}",

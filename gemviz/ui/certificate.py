@@ -39,7 +39,7 @@ def show_bound(
     heading, sentence = "Certified risk: the chance of a wrong label", str(bound)
     if illustrative:
         heading, sentence = "Illustrative interval", EDITED
-    counts = {"needed, k": f"{bound.k:,}", "examples, N": f"{bound.n:,}", **more_counts}
+    counts = {"examples needed, k": f"{bound.k:,}", "in all, N": f"{bound.n:,}", **more_counts}
     cells = "".join(
         f'<p><b>{value}</b><span class="gv-small">{name}</span></p>'
         for name, value in counts.items()

@@ -10,7 +10,7 @@ from gemviz.experiments.outcome import Outcome
 from gemviz.fields import ChoiceField, FlagField, NumberField
 from gemviz.figures.feature_space import feature_space_figure
 from gemviz.figures.regions import MOST_POINTS, Look
-from gemviz.formatting import counted
+from gemviz.formatting import counted, interval, percent
 from gemviz.kernels import RBF, Laplacian, Lifted, Linear, Periodic
 from gemviz.settings import KERNEL, TABLE, D, DataSettings, Settings
 from gemviz.ui import lecture, state
@@ -59,6 +59,17 @@ def show_picture(outcome: Outcome, look: Look, tool: Tool | None) -> None:
     show_regions(scene, "regions", look, height=PICTURE_HEIGHT, replay=replay, tool=tool)
 
 
+def show_summary_on_phones(outcome: Outcome) -> None:
+    """There the card comes after the picture, out of sight."""
+    certificate = outcome.certificate
+    kind = "Illustrative" if outcome.sample.edited else "Certified"
+    summary = (
+        f"{kind} risk <b>{interval(certificate.lower, certificate.upper)}</b>, "
+        f"abstaining on {percent(outcome.abstention)}"
+    )
+    st.html(f'<div class="gv-phone-summary">{summary}</div>')
+
+
 def show_refit(outcome: Outcome) -> None:
     same = "the very same" if outcome.refitted.same_as(outcome.run.balls) else "a different"
     st.success(
@@ -82,7 +93,7 @@ def show_feature_space(outcome: Outcome) -> None:
     space = FeatureSpace.of(outcome.sample, balls, ball)
     figure = feature_space_figure(space, outcome.sample, int(balls.labels[ball]))
     show_chart(figure, "feature-space", "The examples and one ball in feature space", height=31)
-    shape = "The ball is round; the axes' different scales flatten it."
+    shape = "The ball looks flat only where an axis is squeezed."
     st.caption(f"Drag to turn. {'This last ball is infinite.' if space.sphere is None else shape}")
 
 
@@ -101,7 +112,7 @@ def show_notes(settings: Settings, outcome: Outcome) -> None:
     elif data.table is not None:
         notes.append("The lower bound assumes continuous measurements.")
     if sample.edited:
-        notes.append("A link does not carry hand edits.")
+        notes.append("A link does not carry hand edits, and reloading discards them.")
     elif data.table is not None:
         notes.append(
             "The bound assumes independent rows, and settings and a seed that were not picked by "
@@ -110,7 +121,9 @@ def show_notes(settings: Settings, outcome: Outcome) -> None:
     elif data == DataSettings() and kernel in (Linear(), Lifted()):
         notes.append("This seed was picked to match the paper: k = 35 linear, k = 11 lifted.")
     else:
-        notes.append("Tuned these settings by eye? Then trust only a new sample's interval.")
+        notes.append("If you tune the settings by eye, trust only a new sample's interval.")
+    if outcome.truth:
+        notes.append("The true risk is known because these data are made up. GEM never sees it.")
     if outcome.run.n > MOST_POINTS:
         notes.append(f"About {MOST_POINTS:,} of the {outcome.run.n:,} examples are drawn.")
     if data.dataset in BUNDLED:

@@ -10,7 +10,13 @@ from gemviz.ui import state
 
 _STYLE = """<style>
 html { font-size: clamp(18px, 1.36vw, 27px) !important; }
+[data-testid="stHeader"] * { font-size: clamp(13px, 1.1vw, 22px); }
 [data-testid="stSidebar"][aria-expanded="true"] { min-width: 16.5rem; }
+[data-testid="stSidebar"]:not(:has(.stElementContainer)) { display: none; }
+</style>"""
+_WITHOUT_BUTTONS = """<style>
+.gv-bar > .gv-button,
+.stElementContainer:has(.stDownloadButton [kind="tertiary"]) { display: none; }
 </style>"""
 
 
@@ -36,6 +42,8 @@ def begin() -> None:
     st.session_state["offered-controls"] = {}
     if lecturing():
         st.html(_STYLE)
+    if not shown("buttons", "Zoom and save buttons"):
+        st.html(_WITHOUT_BUTTONS)
 
 
 def shown(name: str, label: str) -> bool:
@@ -52,20 +60,23 @@ def _choose(offered: list[str]) -> None:
 def switch() -> None:
     """The way into and out of lecture mode, listing the controls that this page has."""
     if lecturing():
+        # Not in the sidebar, which takes no room while it is empty.
         st.button(
             "Leave lecture mode", type="tertiary", on_click=state.forget, args=(LECTURE.name,)
         )
         return
-    panel = st.popover("Lecture mode", type="tertiary", key="lecture-panel", on_change=state.touch)
+    panel = st.sidebar.expander(
+        "Lecture mode", type="compact", key="lecture-panel", on_change=state.touch
+    )
     if not panel.open:
         return
     offered: dict[str, str] = st.session_state["offered-controls"]
     st.session_state["lecture-controls"] = [
         name for name in state.read(CONTROLS).split(",") if name in offered
     ]
-    panel.caption(f"{LECTURE.help} The link remembers both.")
+    panel.button("Start lecture mode", type="primary", on_click=state.write, args=(LECTURE, True))
+    panel.caption(f"{LECTURE.help} Then copy the address bar to keep the link.")
     panel.multiselect(
         CONTROLS.label, list(offered), format_func=offered.__getitem__, key="lecture-controls",
         help=CONTROLS.help, on_change=_choose, args=(list(offered),),
     )  # fmt: skip
-    panel.button("Start lecture mode", on_click=state.write, args=(LECTURE, True))

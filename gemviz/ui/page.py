@@ -48,8 +48,7 @@ def page(
             yield replace(requested, kernel=kernel)
         except InputError as error:
             st.error(plain(error))
-        with st.sidebar:
-            lecture.switch()
+        lecture.switch()
         for notice in state.take_notices():
             notices.warning(plain(notice))
         state.publish(requested.texts())

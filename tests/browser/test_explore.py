@@ -180,3 +180,9 @@ def test_details_are_one_click_away(visit):
     app.page.keyboard.press("Escape")
     app.settle().click("Equation")
     assert r"\binom{500}{35}" in app.page.locator("annotation").text_content()
+
+
+def test_back_returns_to_the_last_page_in_one_press(visit):
+    app = visit("?kernel=lifted").click("Compare kernels").type("Exact value of Most centres d", 9)
+    app.page.go_back()
+    assert counts(app.settle()) == (11, 500)

@@ -52,7 +52,7 @@ def test_lecture_mode_enlarges_type_and_marks_and_follows_links(visit):
     ]"""
     app = visit(size=(1920, 1080))
     usual = app.page.evaluate(sizes)
-    app.click("Lecture mode").click("Start lecture mode").click("Lessons")
+    app.toggle("Lecture mode").click("Start lecture mode").click("Lessons")
     follow_link(app, "balls").open("?lecture=" + app.query["lecture"])
     assert all(
         large > 1.4 * small for small, large in zip(usual, app.page.evaluate(sizes), strict=True)

@@ -24,7 +24,7 @@ from gemviz.ui.text import plain
 
 GREY = FlagField("grey", "The paper's greys", "Draws the pictures as in Figures 2 and 3.", False)
 
-_HEIGHT = "max(16rem, 100vh - 28rem)"
+_HEIGHT = "max(16rem, 52vh, 100vh - 28rem)"
 
 
 def show_pictures(comparison: Comparison, *, grey: bool = False, height: str = _HEIGHT) -> None:

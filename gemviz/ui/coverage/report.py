@@ -23,8 +23,8 @@ _CHART_HEIGHT = 31
 LEADS = {
     "risk": "Each mark is a classifier learned from a new training set. The guarantee says that "
     "at most a share β of them fall outside the band. Click one to open it.",
-    "stacked": "Each training set gives its own interval and its own true risk. The confidence is "
-    "the share of training sets whose interval holds. Click a mark to open it.",
+    "stacked": "Each training set gives its own interval and its own true risk. At least a share "
+    "1 − β of the intervals hold. Click a mark to open it.",
     "misses": "The same trials, judged at many values of β. The guarantee says that the share of "
     "misses stays under the diagonal. Bars are 95% intervals.",
 }

@@ -33,21 +33,27 @@ def show_steps(current: str) -> None:
     place = _NAMES.index(current)
     if place > 0:
         st.button("Back", on_click=_open, args=(_NAMES[place - 1],))
-    if place + 1 < len(_NAMES):
-        st.button("Next lesson", on_click=_open, args=(_NAMES[place + 1],), type="primary")
+    show_next(current, "next-above")
 
 
-def ask(name: str, lesson: Lesson, facts: Mapping[str, str]) -> None:
-    """The explanation stays hidden until an answer is chosen."""
+def show_next(current: str, key: str) -> None:
+    if current != _NAMES[-1]:
+        following = _NAMES[_NAMES.index(current) + 1]
+        st.button("Next lesson", key=key, on_click=_open, args=(following,), type="primary")
+
+
+def ask(name: str, lesson: Lesson, facts: Mapping[str, str]) -> bool:
+    """Whether an answer has been chosen. Until then the explanation stays hidden."""
     chosen = st.radio(
         f"**{lesson.question.format_map(facts)}**", lesson.choices, index=None,
         key=f"answer-{name}", on_change=state.touch, persist_state="session",
     )  # fmt: skip
     if chosen is None:
-        return
+        return False
     right = lesson.choices[lesson.answer - 1]
     reveal = lesson.reveal.format_map(facts)
     if chosen == right:
         st.success(f"**Yes.** {reveal}")
     else:
         st.info(f"**Not quite.** The answer is “{right}”.\n\n{reveal}")
+    return True

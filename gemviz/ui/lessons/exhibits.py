@@ -18,7 +18,7 @@ from gemviz.experiments.outcome import Outcome
 from gemviz.experiments.properties import check_gem
 from gemviz.experiments.sweeps import sweep_d
 from gemviz.fields import Reader
-from gemviz.figures.bounds import curves_figure
+from gemviz.figures.bounds import INTERVAL, curves_figure
 from gemviz.figures.coverage import misses_figure, stacked_figure
 from gemviz.figures.gauge import gauge
 from gemviz.figures.regions import Look, legend_html
@@ -85,6 +85,8 @@ def bound(read: Reader) -> Facts:
     figure = curves_figure(
         bound_curves("k", certificate.k, certificate.n, outcome.beta), rivals=False
     )
+    # A fixed scale lets the band visibly sink as N grows.
+    figure.update_yaxes(range=[0, 0.6]).update_traces({"name": "Certified"}, {"name": INTERVAL})
     show_chart(figure, "lesson-bound", "The risk interval against k", height=_CHART_HEIGHT - 5)
     return facts
 

@@ -9,7 +9,7 @@ from gemviz.figures.regions import MOST_POINTS, Look, legend_html
 from gemviz.formatting import confidence, counted, percent
 from gemviz.ui.canvas import Scene, show_regions
 
-_PICTURE_HEIGHT = "max(17rem, 100vh - 30rem)"
+_PICTURE_HEIGHT = "max(17rem, 44vh, 100vh - 30rem)"
 # More would black out the picture, so only the examples that are drawn anyway get one.
 _MOST_RINGS = 200
 
@@ -54,8 +54,8 @@ def show_pair(comparison: Comparison) -> None:
     notes = ["GEM has no limit d here, so neither abstains."]
     if not sample.edited:
         notes.append(
-            f"Each bar holds with confidence {confidence(comparison.beta)}; the ball list's, over "
-            "the sample and the draw."
+            f"Each bar holds with confidence {confidence(comparison.beta)}. For the ball list, "
+            "that also covers the luck of its draw."
         )
     if len(sample.y) > MOST_POINTS:
         notes.append(f"About {MOST_POINTS:,} of the examples are shown.")

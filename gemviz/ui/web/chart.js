@@ -13,7 +13,7 @@ class Chart {
 
   async update(data) {
     this.data = data;
-    this.plot.style.height = `clamp(${data.height}rem, ${1.95 * data.height}vh, ${1.6 * data.height}rem)`;
+    this.plot.style.height = `min(max(62vh, 16rem), clamp(${data.height}rem, ${1.95 * data.height}vh, ${1.6 * data.height}rem))`;
     this.plot.ariaLabel = data.description;
     this.root.classList.toggle("gv-clickable", data.clickable);
     await this.draw();

@@ -2,7 +2,7 @@
 // Hover and replay read the same image, so they need no server and work for any kernel.
 
 const OUTLINE_STEPS = 30000;
-const OUTLINE_STRENGTH = 0.8;
+const OUTLINE_STRENGTH = 1;
 const HATCH_SPACING = 20;
 
 function unpack(text, Type) {
