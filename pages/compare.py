@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from gemviz.data.measured import BUNDLED
 from gemviz.experiments.comparison import Comparison
 from gemviz.kernels.catalogue import read_kernel
 from gemviz.ui import state
@@ -48,3 +49,5 @@ with page(
     else:
         sweeps.show_setting_sweep(settings, list(kernels))
         st.caption(PICKING + " Hand edits are left out." * sample.edited)
+    if settings.data.dataset in BUNDLED:
+        st.caption(f"Data: {BUNDLED[settings.data.dataset].credit}")

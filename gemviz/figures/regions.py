@@ -15,6 +15,7 @@ from gemviz.gem.construction import Construction
 
 # More would hide the regions. Rows come in random order, so the first are a fair selection.
 MOST_POINTS = 1500
+_MANY_RINGS = 200
 _NEWEST_POINTS = 100
 _OUTLINE_STEPS = 30_000
 _LONGEST_NAME = 18
@@ -91,7 +92,8 @@ def points_figure(sample: Sample, compression: Ints, look: Look, abstains: bool)
                 np.isin(own, [0, *compression + 1]), 1, 0.1
             ).tolist()
         traces.append(marks | {"customdata": own.tolist()})
-    ring = {"symbol": "circle-open", "size": size + 5, "color": ink, "line": {"width": 1.3}}
+    gap, width = (5, 1.3) if len(compression) <= _MANY_RINGS else (1.5, 0.5)
+    ring = {"symbol": "circle-open", "size": size + gap, "color": ink, "line": {"width": width}}
     traces.append(_marks("compression", "Compression set", sample.X[compression], **ring))
     if look.initial_centre:
         star = {

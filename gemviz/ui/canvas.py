@@ -18,7 +18,7 @@ from gemviz.experiments.outcome import Outcome
 from gemviz.experiments.picture import FULL_SIDE, TruePicture, ball_outlines, owner_image
 from gemviz.figures import palette, regions
 from gemviz.figures.regions import Look
-from gemviz.formatting import interval
+from gemviz.formatting import interval, percent
 from gemviz.gem.balls import Balls
 from gemviz.gem.construction import Construction
 from gemviz.ui import state
@@ -48,6 +48,8 @@ class Scene:
             claim = f"risk {interval(certificate.lower, certificate.upper)} at β = {outcome.beta:g}"
         title = f"{name}: k = {certificate.k}, N = {certificate.n}, {claim}"
         run = outcome.run
+        if not run.balls.covers_everything:
+            title += f", abstains on {percent(outcome.abstention)}"
         return cls(outcome.sample, outcome.fit.run.balls, run.blockers, title, len(run.balls), run)
 
     @classmethod

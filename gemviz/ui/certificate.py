@@ -91,17 +91,17 @@ def show_statements(certificate: Certificate, truth: Truth | None, key: str) -> 
         shown["True ± standard error"] = [estimate(v.value, v.standard_error) for v in values]
         saved["true"] = [value.value for value in values]
         saved["standard error"] = [value.standard_error for value in values]
+    if certificate.a_priori is not None:
+        st.markdown(
+            f"**Before seeing any data,** d = {certificate.d:,} already promised a risk of at most "
+            f"**{percent(certificate.a_priori)}**, because k cannot exceed d."
+        )
     show_table(shown, key, saved)
     together = len(bounds) * certificate.beta
     jointly = (
         f", and all {len(bounds)} together with {confidence(together)}" if together < 1 else ""
     )
     st.caption(f"Each line holds with confidence {confidence(certificate.beta)}{jointly}.")
-    if certificate.a_priori is not None:
-        st.markdown(
-            f"**Before seeing any data,** d = {certificate.d:,} already promised a risk of at most "
-            f"**{percent(certificate.a_priori)}**, because k cannot exceed d."
-        )
 
 
 def show_equation(certificate: Certificate) -> None:

@@ -219,7 +219,7 @@ class Canvas {
       xref: "x", yref: "y", x: left, y: top, sizex: right - left, sizey: top - bottom,
     };
     const room = 30 * this.theme.scale;
-    const title = { text: this.data.title.replaceAll("&", "&amp;").replaceAll("<", "&lt;"), font: { size: Math.min(layout.font.size, layout.width / 38) } };
+    const title = { text: this.data.title.replaceAll("&", "&amp;").replaceAll("<", "&lt;"), font: { size: Math.min(layout.font.size, layout.width / 46) } };
     // A saved picture stands alone, so it gets a legend even if the page shares one.
     const added = layout.showlegend ? 0 : LEGEND_PX * this.theme.scale;
     const margin = { ...layout.margin, t: room, r: layout.margin.r + added };

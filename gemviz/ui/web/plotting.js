@@ -46,7 +46,7 @@ export function themed(figure, theme, node) {
     if (typeof line?.width === "number") line.width *= theme.scale;
   }
   const font = { color: theme.ink, family: theme.family, size: 13 * theme.scale };
-  for (const { title } of Object.values(layout).filter((part) => part?.title)) title.font = font;
+  for (const { title } of Object.values(layout).filter((part) => part?.title)) title.font = { size: font.size };
   Object.assign(layout, {
     font,
     hoverlabel: { font, bgcolor: theme.paper, bordercolor: theme.ink },
@@ -63,7 +63,8 @@ export function saveButtons(snapshot) {
   return ["png", "svg"].map((format) =>
     button(format.toUpperCase(), `Save the figure as ${format.toUpperCase()}`, async () => {
       const { data, layout, name } = snapshot();
-      const opaque = { ...layout, paper_bgcolor: currentTheme().paper };
+      // A saved figure cannot use the page's font, and must be laid out for the one that it gets.
+      const opaque = { ...layout, paper_bgcolor: currentTheme().paper, font: { ...layout.font, family: "sans-serif" } };
       const size = { width: layout.width, height: layout.height, scale: format === "png" ? 2 : 1 };
       (await plotly).downloadImage({ data, layout: opaque }, { format, filename: `gemviz-${name}`, ...size });
     }),
