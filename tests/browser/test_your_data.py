@@ -22,7 +22,7 @@ def certify(app):
 def test_from_a_table_to_a_saved_model_and_its_predictions(visit):
     model, new = certify_table(as_table(orchard()), Recipe(d=12)), orchard(seed=1)
     app = certify(upload(visit("data?centres=12"), orchard())).settle()
-    assert str(model.certificate) in app.text
+    assert f"{str(model.certificate)[:-1]} with no missing value." in app.text
     saved = app.download("Save model")
     assert model_from_json(saved).certificate == model.certificate
     upload(app.click("Test and predict"), new, "A new table")
