@@ -10,7 +10,7 @@ from gemviz.ui.your_data.method import choose_method
 from gemviz.ui.your_data.plan import Plan, certify_when_asked
 from gemviz.ui.your_data.predict_view import show_predict_step
 from gemviz.ui.your_data.result_view import show_certificate_step, show_model_step, show_standing
-from gemviz.ui.your_data.sharing import noting_other_pages, offer_table
+from gemviz.ui.your_data.sharing import note_other_pages, offer_table
 from gemviz.ui.your_data.sources import choose_source
 from gemviz.ui.your_data.steps import STEP
 from gemviz.ui.your_data.style import apply_style
@@ -23,9 +23,10 @@ NOT_YET = (
     "sidebar; then certify once."
 )
 
-with noting_other_pages(), page("data", controls=()) as settings:
+with page("data", controls=()) as settings:
     apply_style()
     work = workspace()
+    note_other_pages(work)
     notice_stop(work)
     with st.sidebar:
         method = choose_method(settings)

@@ -24,7 +24,11 @@ _LOADER = """
 export default function (component) {
   const url = (path) => new URL(`component/${__name__}.${path}`, document.baseURI).href;
   const { module, data } = JSON.parse(new TextDecoder().decode(component.data));
-  window.gemvizPlotlyUrl = url("__plotly__/plotly.min.js");
+  // Asked for here, before any module, since it takes the longest to load.
+  window.gemvizPlotly ??= new Promise((resolve, onerror) => {
+    const src = url("__plotly__/plotly.min.js"), onload = () => resolve(window.Plotly);
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+  });
   import(url(`__web__/${module}.js`)).then((part) => part.default({ ...component, data }));
 }
 """

@@ -13,7 +13,7 @@ from gemviz.experiments.courtesy import answering
 from gemviz.gem.space import embed
 from gemviz.kernels import Kernel, Linear
 from gemviz.kernels.catalogue import KERNEL_TITLES, kernel_name
-from gemviz.settings import DATASET, STANDARDISE, Settings, check_workload
+from gemviz.settings import DATASET, STANDARDISE, TABLE, Settings, check_workload
 from gemviz.ui import editing, lecture, sidebar, state
 from gemviz.ui.components import WEB, serve_files
 from gemviz.ui.navigation import TITLES, navigation, script
@@ -41,6 +41,8 @@ def page(
         notices = _begin(route)
         _check_dataset(generated_only)
         requested = _read_settings()
+        if requested.data.dataset == TABLE and route != "data":
+            state.note_upload_used()
         with st.sidebar:
             sidebar.draw(requested.data, controls, own, generated_only=generated_only)
         try:

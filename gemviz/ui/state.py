@@ -14,7 +14,6 @@ import streamlit as st
 
 from gemviz.errors import InputError
 from gemviz.fields import Field, T
-from gemviz.settings import DATASET, TABLE
 
 if TYPE_CHECKING:
     from gemviz.data.measured import Measurements
@@ -111,9 +110,11 @@ def take_notices() -> list[str]:
 
 
 def upload() -> Measurements | None:
-    visit = _visit()
-    visit.upload_used |= visit.texts.get(DATASET.name) == TABLE
-    return visit.upload
+    return _visit().upload
+
+
+def note_upload_used() -> None:
+    _visit().upload_used = True
 
 
 def take_upload_used() -> bool:

@@ -1,4 +1,4 @@
-// Loading plotly.js, dressing figures in the page's theme, and saving them.
+// Dressing figures in the page's theme, and saving them.
 
 import { button } from "./dom.js";
 
@@ -9,14 +9,7 @@ const USUAL_FONT_PX = 15;
 
 export const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false };
 
-export const plotly = new Promise((resolve, reject) => {
-  const script = Object.assign(document.createElement("script"), {
-    src: window.gemvizPlotlyUrl,
-    onload: () => resolve(window.Plotly),
-    onerror: reject,
-  });
-  document.head.append(script);
-});
+export const plotly = window.gemvizPlotly;
 
 export function currentTheme() {
   const style = getComputedStyle(document.querySelector(".stApp"));

@@ -1,4 +1,4 @@
-// Draws nothing, and is on every page. Importing these starts the download of plotly.js.
+// Draws nothing, and is on every page. Mounting it starts the download of the drawing code.
 
 import "./canvas.js";
 import "./slider.js";

@@ -1,8 +1,5 @@
 """Offering the visitor's table to the other pages, as the dataset “Your table”."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import streamlit as st
 
 from gemviz.arrays import Ints
@@ -17,17 +14,11 @@ from gemviz.ui.your_data.plan import Plan
 from gemviz.ui.your_data.workspace import Workspace, workspace
 
 
-@contextmanager
-def noting_other_pages() -> Iterator[None]:
-    """Record the rows that another page has shown. This page's frame reads them, but shows none."""
-    work = workspace()
+def note_other_pages(work: Workspace) -> None:
+    """Record the rows that another page has shown since the last visit here."""
     if state.take_upload_used() and work.offered:
         ledger, lines = work.offered
         ledger.note_trial(lines)
-    try:
-        yield
-    finally:
-        state.take_upload_used()
 
 
 def offer_table(work: Workspace, plan: Plan) -> None:

@@ -1,0 +1,21 @@
+"""What is imported before the first picture decides how soon it comes."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.pages import APP
+
+
+@pytest.mark.parametrize(
+    ("code", "unwanted"),
+    [
+        ("import gemviz.ui.components, gemviz.ui.navigation", {"scipy"}),
+        ("from tests.pages import run_page; run_page()", {"pandas", "scipy.stats", "sklearn"}),
+    ],
+)
+def test_slow_libraries_wait_until_they_are_needed(code, unwanted):
+    command = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]
+    done = subprocess.run(command, cwd=APP.parent, capture_output=True, text=True, check=True)
+    assert unwanted & set(done.stdout.split()) == set()
