@@ -1,4 +1,4 @@
-"""Thirty sessions on one server for two minutes.
+"""Thirty sessions on one server.
 
 One is a real browser, which uploads a table, edits a point and then runs Figure 4 again and
 again. The others speak Streamlit's protocol directly, since 29 more browsers would take up the
@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from urllib.parse import urlencode
 
 import numpy as np
@@ -23,7 +24,7 @@ from benchmarks.rows import Row, time_taken
 from gemviz.data.generators import GENERATORS
 from tests.browser.driver import App, Server
 
-_STUDENTS, _SECONDS, _ALONE_CHANGES = 29, 120, 150
+_STUDENTS, _ALONE_CHANGES = 29, 150
 _PAUSE_SECONDS = (2.0, 6.0)
 _PRIVATE = "teachers-own-class"
 _CHANGES = {
@@ -86,8 +87,18 @@ def _prepare_teacher(app: App) -> None:
     app.click("Test the guarantee")
 
 
-def classroom() -> Iterator[Row]:
-    over, memory, studies = threading.Event(), [], 0
+@dataclass(frozen=True)
+class _Lesson:
+    alone: list[float]  # seconds a response, before the others join
+    together: list[float]
+    memory: list[tuple[float, float]]  # seconds elapsed and megabytes, after each Figure 4
+
+    def peak_megabytes(self, minutes: int) -> float:
+        return max(megabytes for elapsed, megabytes in self.memory if elapsed < 60 * minutes)
+
+
+def _teach(minutes: int) -> _Lesson:
+    over, memory = threading.Event(), []
     with chromium() as browser, Server() as server, ThreadPoolExecutor(_STUDENTS) as pool:
         teacher, process = App(browser, server.url), psutil.Process(server.process.pid)
         _prepare_teacher(teacher)
@@ -96,22 +107,37 @@ def classroom() -> Iterator[Row]:
         over.clear()
         students = [pool.submit(_student, server, seed, over) for seed in range(_STUDENTS)]
         start = time.monotonic()
-        while (elapsed := time.monotonic() - start) < _SECONDS:
-            teacher.type("Seed", studies)
-            teacher.page.get_by_text("in 400").first.wait_for()
-            studies += 1
-            memory.append((elapsed, process.memory_info().rss / 1e6))
-            time.sleep(_PAUSE_SECONDS[0])
-        over.set()
+        try:
+            while (elapsed := time.monotonic() - start) < 60 * minutes:
+                teacher.type("Seed", len(memory))
+                teacher.page.get_by_text("in 400").first.wait_for()
+                memory.append((elapsed, process.memory_info().rss / 1e6))
+                time.sleep(_PAUSE_SECONDS[0])
+        finally:
+            over.set()  # or a failure would leave the pool waiting for the students for ever
         together = [seconds for student in students for seconds in student.result()]
         assert teacher.close() == []
+    return _Lesson(alone, together, memory)
+
+
+def classroom() -> Iterator[Row]:
+    lesson = _teach(minutes=2)
+    responses, studies = len(lesson.together), len(lesson.memory)
     yield time_taken(
-        f"Classroom: 95th percentile of {len(together)} responses, with Figure 4 ×{studies}",
-        "One session alone", np.percentile(together, 95), np.percentile(alone, 95), 5,
+        f"Classroom: 95th percentile of {responses} responses, with Figure 4 ×{studies}",
+        "One session alone", np.percentile(lesson.together, 95), np.percentile(lesson.alone, 95), 5,
     )  # fmt: skip
-    halfway = max(megabytes for elapsed, megabytes in memory if elapsed < _SECONDS / 2)
-    peak = max(megabytes for _, megabytes in memory)
-    measured = f"{halfway:.0f} MB after one minute, {peak:.0f} MB after two"
+    peak = lesson.peak_megabytes(minutes=2)
     yield Row(
-        "Classroom: the server's memory", "2 GB", peak / 2000, "the limit", measured, at_most=1
+        "Classroom: peak memory", "2 GB", peak / 2000, "the limit", f"{peak:.0f} MB", at_most=1
     )
+
+
+def memory_plateau() -> Iterator[Row]:
+    """The caches are still filling after two minutes, so a plateau takes longer to show."""
+    lesson = _teach(minutes=8)
+    early, late = lesson.peak_megabytes(minutes=4), lesson.peak_megabytes(minutes=8)
+    yield Row(
+        "Classroom: peak memory in eight minutes", "The first four", late / early, "the memory",
+        f"{late:.0f} MB against {early:.0f} MB",
+    )  # fmt: skip

@@ -17,4 +17,5 @@ BENCHMARKS: dict[str, Callable[[], Iterable[Row]]] = {
     "trials": coverage.figure_4,
     "bounds": bounds.both_curves,
     "classroom": classroom.classroom,
+    "plateau": classroom.memory_plateau,
 }
