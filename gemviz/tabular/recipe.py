@@ -15,7 +15,7 @@ from gemviz.learners.contract import Learner, check_d
 BEST = "best"
 LEARNERS = {name: kind.title for name, kind in CATALOGUE.items()} | {BEST: "Best of several"}
 MOST_SET_ASIDE = 90
-# The least. The race sets more aside for as long as that pays.
+# The least. The race tries several larger shares.
 RACE_SET_ASIDE = 10
 
 

@@ -1,8 +1,8 @@
 """A blend of kernel ridge classifiers as plain numbers. Predicting needs no scikit-learn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -46,6 +46,13 @@ class Ridge:
     @cached_property
     def matrix(self) -> Floats:
         return np.array(self.weights).T
+
+    def times(self, factor: float) -> Self:
+        return replace(
+            self,
+            weights=tuple(map(tuple, (factor * self.matrix.T).tolist())),
+            intercepts=tuple(np.multiply(factor, self.intercepts).tolist()),
+        )
 
     def scores(self, X: Floats, centres: Floats) -> Floats:
         points, centres = self.projection(X), self.projection(centres)

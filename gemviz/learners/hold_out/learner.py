@@ -84,13 +84,17 @@ class Tuning:
 
     @cached_property
     def views(self) -> Views | None:
-        return views_from(self.first.ridge, self.problem.centres)
+        return views_from(self.first.ridge, self.problem)
 
     def blend(self, n_classes: int, progress: Progress = quietly) -> BlendPlan:
-        members, others = [self.first.ridge], self.views[1:] if self.views else ()
+        """The lower a view's leave-one-out loss, the more say it has."""
+        fits, others = [self.first], self.views[1:] if self.views else ()
         for done, view in enumerate(others, 1):
             progress(done / (len(others) + 1))
-            members.append(self.problem.tune(view).ridge)
+            fits.append(self.problem.tune(view))
+        # One fault more for each, so that a loss of 0 does not silence the others.
+        says = np.array([1 / (fit.loss + 1 / len(self.problem.labels)) for fit in fits])
+        members = (fit.ridge.times(say) for fit, say in zip(fits, says / says.mean(), strict=True))
         return BlendPlan(n_classes, tuple(self.problem.classes.tolist()), tuple(members))
 
     def tested(self, training: Training, progress: Progress = quietly) -> "HoldOutFit":

@@ -16,7 +16,7 @@ _GRID: tuple[tuple[Shape, float], ...] = (("rbf", 0.1), ("rbf", 0.6), ("rbf", 3.
 _LAPLACIAN: tuple[Shape, float] = ("laplacian", 0.5)
 _PENALTIES = np.logspace(-5, 1.5, 14)
 _SHARPER, _MOST_SHARPENINGS = 3.0, 3
-_PILOT_ROWS = 500
+_PILOT_ROWS = 300
 _JITTER = 1e-8
 # The Laplacian kernel has no matrix product to speed it up.
 _MOST_LAPLACIAN_COLUMNS = 200

@@ -3,15 +3,17 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import eigh
 
-from gemviz.arrays import Floats
+from gemviz.arrays import Flags, Floats
 from gemviz.learners.hold_out.blend import Ridge, similarities
 from gemviz.learners.hold_out.projection import Projection
+from gemviz.learners.hold_out.ridge import RidgeProblem
 
 _MOST_TURNED_COLUMNS = 100
 _MOST_SLOPES = 500
-# Keeps a direction in which the rows hardly vary from being blown up.
-_WHITENING_FLOOR = 0.1
+# These keep a column, or a direction, in which no class varies from being blown up.
+_LEAST_VARIANCE, _LEAST_SHRINKAGE = 1e-2, 1e-3
 _LEAST_WEIGHT = 1e-3
 
 
@@ -21,28 +23,48 @@ class Views(NamedTuple):
     scaled: Projection
     weighted: Projection
     aligned: Projection
-    whitened: Projection
+    discriminant: Projection
 
 
-def views_from(first: Ridge, centres: Floats) -> Views | None:
+def views_from(first: Ridge, problem: RidgeProblem) -> Views | None:
     """Learn from a first fit, on scaled columns, which directions matter. None if none do."""
     scaled = first.projection
-    points = scaled(centres)
-    slopes = _slopes(first, points)
+    slopes = _slopes(first, scaled(problem.centres))
     relevance = np.sqrt(np.square(slopes).sum(axis=0))
     if not relevance.max() > 1e-9:
         return None
     weights = np.maximum(relevance / relevance.max(), _LEAST_WEIGHT)
     places = np.sort(np.argsort(-relevance, kind="stable")[:_MOST_TURNED_COLUMNS])
-    slopes, points = slopes[:, places], points[:, places]
+    slopes, telling = slopes[:, places], scaled.keeping(places)
     changes, along = np.linalg.eigh(slopes.T @ slopes)
-    spreads, across = np.linalg.eigh(points.T @ points / len(points))
     return Views(
         scaled=scaled,
         weighted=scaled.keeping(np.arange(len(weights)), weights),
-        aligned=scaled.keeping(places).turned((along * _relative(changes) ** 0.25).T[::-1]),
-        whitened=scaled.keeping(places).turned((across / np.sqrt(spreads + _WHITENING_FLOOR)).T),
+        aligned=telling.turned((along * _relative(changes) ** 0.25).T[::-1]),
+        discriminant=telling.turned(discriminant_axes(telling(problem.points), problem.targets)),
     )
+
+
+def discriminant_axes(points: Floats, members: Flags) -> Floats:
+    """Fisher's directions, with Ledoit and Wolf's shrinkage of the spread within the classes.
+
+    `points` are scaled, and `members` has a column for each class. scikit-learn's own analysis
+    fails on a class of one row, and on a column that is constant within the classes.
+    """
+    from sklearn.covariance import ledoit_wolf_shrinkage  # slow to import
+
+    sizes = members.sum(axis=0)[:, None]
+    means = members.T @ points / sizes
+    residuals = points - members @ means
+    spreads = np.sqrt(residuals.var(axis=0) + _LEAST_VARIANCE * points.var(axis=0))
+    residuals /= spreads
+    estimate = ledoit_wolf_shrinkage(residuals, assume_centered=True)
+    shrinkage = np.clip(estimate, _LEAST_SHRINKAGE, 1)
+    within = residuals.T @ residuals / max(len(points) - len(means), 1)
+    within = (1 - shrinkage) * within + shrinkage * np.eye(len(within))
+    offsets = (means - points.mean(axis=0)) / spreads
+    _, axes = eigh(offsets.T @ (sizes * offsets), within)
+    return np.asarray(axes.T[::-1][: len(means) - 1] / spreads)
 
 
 def _slopes(ridge: Ridge, centres: Floats) -> Floats:

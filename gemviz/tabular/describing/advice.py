@@ -23,7 +23,7 @@ def verdict(model: TableModel) -> str:
     said = f"{race.winner.title} won, with {bound}. {why}"
     if not found.k and errors is not None:
         said = (
-            f"A plain hold-out won, with {bound}: a model learnt from the "
+            f"A plain hold-out won, with {bound}: a model learnt from "
             f"{race.winner.set_aside:,} set-aside rows got {errors:,} of the other {found.n:,} "
             "wrong. No compression certificate was as tight."
         )
@@ -37,7 +37,7 @@ def race_listing(model: TableModel) -> Listing:
         bounds = race.bounds(model.beta, model.target.classes)
         for place, (finalist, bound) in enumerate(zip(race.finalists, bounds, strict=True)):
             won = " (won)" if place == race.chosen else ""
-            rows.append((finalist.title, str(finalist.fraction), percent(bound) + won))
+            rows.append((finalist.title, finalist.portion, percent(bound) + won))
     return Listing(("Finalist", "Share of β", "Wrong or abstains, at most"), rows)
 
 

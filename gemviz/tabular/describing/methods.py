@@ -16,15 +16,16 @@ def methods_paragraph(model: TableModel) -> str:
         sentences.append(f"We dropped {counted(origin.dropped, 'row')} with a missing value.")
     if origin.group:
         sentences.append(f"We kept one random row for each “{origin.group}”.")
+    if race:
+        sentences.append(
+            f"We divided the chance of failure β = {model.beta:g} among "
+            f"{counted(len(race.finalists), 'candidate classifier')} (a union bound). Each was set "
+            "up, and given its share, from the first rows of one random order, and certified on "
+            f"the rest. The one with the lowest bound, kept here, had {race.winner.portion} of β."
+        )
     if origin.set_aside:
         use = "tuning and training" if race else "scaling and choosing settings"
         sentences.append(f"A random {counted(origin.set_aside, 'row')} were set aside for {use}.")
-    if race:
-        sentences.append(
-            f"From those alone we named {len(race.finalists)} candidate classifiers, divided the "
-            f"chance of failure β = {model.beta:g} among them (a union bound), and kept the one "
-            f"with the lowest bound, which had {race.winner.fraction} of β."
-        )
     kernel = "" if race else f" (kernel: {describe_kernel(model.kernel)})"
     sentences.append(f"The classifier{kernel} was {model.method.method}.")
     counts = f"N = {found.n:,} rows"

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 from gemviz.learners.certificate import Certificate
 from gemviz.learners.contract import Evidence
@@ -20,9 +19,9 @@ class Finalist:
     evidence: Evidence
 
     @property
-    def fraction(self) -> Fraction:
-        """The share for display: rounded percentages would add up to more than β."""
-        return Fraction(self.share).limit_denominator()
+    def portion(self) -> str:
+        """The share in full: rounded percentages could add up to more than β."""
+        return f"{100 * self.share:g}%"
 
     def certificate(self, beta: float, classes: Sequence[str]) -> Certificate:
         """All the finalists' bounds hold together with 1 − β, so any one of them does."""

@@ -1,12 +1,10 @@
-"""Running a race. Everything before the finalists' fits reads set-aside rows alone."""
+"""Running a race. A finalist and its share of β are fixed by its own set-aside rows alone."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from gemviz.arrays import Floats, Ints
 from gemviz.errors import InputError
-from gemviz.formatting import counted
 from gemviz.learners.contract import Training
 from gemviz.learners.hold_out.learner import HoldOut, Tuning
 from gemviz.progress import Progress, part
@@ -15,79 +13,90 @@ from gemviz.tabular.model.standings import Finalist, Race
 from gemviz.tabular.model.table_model import TableModel
 from gemviz.tabular.preparing.prepared import Prepared
 from gemviz.tabular.race.entrants import Entrant, entrants
-from gemviz.tabular.race.set_aside import FEWEST_ASIDE, stops, tune_while_it_pays
+from gemviz.tabular.race.splits import divide, set_aside_counts
 from gemviz.tabular.recipe import Recipe
 
 _CHALLENGERS = 2
-# Powers of 2, so that the shares add up to 1 exactly. The hold-out has the rest.
-_LONG_SHOT_SHARE, _FAVOURITE_SHARE = 1 / 64, 1 / 4
+# In per cent of β. The hold-outs have the rest.
+_LONG_SHOT_PART, _FAVOURITE_PART = 1, 20
 # A compression bound is about this much above a test-set bound for the same count.
 _COMPRESSION_PENALTY = 1.3
-_FEWEST_CERTIFIED = 2
 _REHEARSAL_STREAM = 3
 
 
 def run_race(prepared: Prepared, recipe: Recipe, progress: Progress) -> TableModel:
-    drawn, n_classes = prepared.split.drawn, len(prepared.target.classes)
-    counts = stops(len(drawn), prepared.split.n_aside)
-    counts = [count for count in counts if count + _FEWEST_CERTIFIED <= len(drawn)]
-    if not counts:
-        raise InputError(
-            f"There are only {counted(len(drawn), 'usable row')}. The learner best sets at least "
-            f"{max(FEWEST_ASIDE, prepared.split.n_aside):,} aside, and needs "
-            f"{_FEWEST_CERTIFIED} more to certify."
-        )
+    n = len(prepared.split.drawn)
+    counts = set_aside_counts(n, prepared.split.n_aside)
+    splits = [prepared.with_aside(count) for count in counts]
+    tunings = [_tuning(split) for split in splits]
+    challengers = _name_challengers(splits[0], tunings[0], recipe.seed)
+    parts = divide(100 - sum(percent for _, percent in challengers), counts, tunings, n)
+    turns = len(splits) + len(challengers)
 
-    def first_rows(count: int) -> tuple[Floats, Ints]:
-        return prepared.points(drawn[:count]), prepared.labels[drawn[:count]]
-
-    count, tuning = tune_while_it_pays(first_rows, counts, len(drawn), part(progress, 0, 3))
-    prepared = prepared.with_aside(count)
-    certified = prepared.split.certified
-    shares = _name_challengers(tuning, len(certified), n_classes, recipe.seed)
-
-    rows = np.append(drawn[:count], certified)
-    training = Training(prepared.points(rows), prepared.labels[rows], n_classes, count)
-    tested = tuning.tested(training, part(progress, 1, 3))
-    models = [model_of(prepared, recipe, HoldOut(), tested, rows)]
-    rest = 1 - sum(share for _, share in shares)
-    finalists = [Finalist(HoldOut.title, HoldOut.name, rest, count, tested.evidence)]
-    for turn, (entrant, share) in enumerate(shares):
-        rows, learner = np.append(drawn[: entrant.n_extra], certified), entrant.learner
+    ran: list[tuple[str, int, TableModel]] = []
+    for turn, percent in enumerate(parts):
+        if percent:
+            model = _hold_out(splits[turn], tunings[turn], recipe, part(progress, turn, turns))
+            trained = round(100 * counts[turn] / n)
+            ran.append((f"Hold-out ({trained}/{100 - trained} split)", percent, model))
+    for turn, (entrant, percent) in enumerate(challengers, len(splits)):
         try:
-            fit = fit_rows(
-                prepared,
-                learner,
-                rows,
-                n_extra=entrant.n_extra,
-                seed=recipe.seed,
-                progress=part(part(progress, 2, 3), turn, len(shares)),
-                projection=entrant.projection,
-            )
+            model = _challenger(splits[0], entrant, recipe, part(progress, turn, turns))
         except InputError:
             continue  # Its share of β is spent all the same.
-        models.append(model_of(prepared, recipe, learner, fit, rows, entrant.projection))
-        finalists.append(Finalist(entrant.title, learner.name, share, count, fit.evidence))
-    race = Race(tuple(finalists), chosen=0)
-    return replace(models[0], race=race, finalists=tuple(models)).at(recipe.beta)
+        ran.append((entrant.title, percent, model))
+
+    finalists = tuple(
+        Finalist(title, each.method.name, percent / 100, each.provenance.set_aside, each.evidence)
+        for title, percent, each in ran
+    )
+    models = tuple(model for _, _, model in ran)
+    return replace(models[0], race=Race(finalists, chosen=0), finalists=models).at(recipe.beta)
 
 
-def _name_challengers(
-    tuning: Tuning, n: int, n_classes: int, seed: int
-) -> list[tuple[Entrant, float]]:
-    """The best in a rehearsal, each with its share of β."""
-    problem = tuning.problem
+def _tuning(prepared: Prepared) -> Tuning:
+    split = prepared.split
+    rows = split.drawn[: split.n_aside]
+    return Tuning.of(prepared.points(rows), prepared.labels[rows], len(split.certified))
+
+
+def _hold_out(prepared: Prepared, tuning: Tuning, recipe: Recipe, progress: Progress) -> TableModel:
+    split, n_classes = prepared.split, len(prepared.target.classes)
+    rows = np.append(split.drawn[: split.n_aside], split.certified)
+    training = Training(prepared.points(rows), prepared.labels[rows], n_classes, split.n_aside)
+    return model_of(prepared, recipe, HoldOut(), tuning.tested(training, progress), rows)
+
+
+def _challenger(
+    prepared: Prepared, entrant: Entrant, recipe: Recipe, progress: Progress
+) -> TableModel:
+    rows = np.append(prepared.split.drawn[: entrant.n_extra], prepared.split.certified)
+    fit = fit_rows(
+        prepared,
+        entrant.learner,
+        rows,
+        n_extra=entrant.n_extra,
+        seed=recipe.seed,
+        progress=progress,
+        projection=entrant.projection,
+    )
+    return model_of(prepared, recipe, entrant.learner, fit, rows, entrant.projection)
+
+
+def _name_challengers(prepared: Prepared, tuning: Tuning, seed: int) -> list[tuple[Entrant, int]]:
+    """The best in a rehearsal, each with its per cent of β."""
+    problem, n_classes = tuning.problem, len(prepared.target.classes)
     # A random learner's certified draw must be independent of the choice made here.
     own_seed = int(np.random.SeedSequence([seed, _REHEARSAL_STREAM]).generate_state(1)[0])
     rehearsed = [
         (entrant.rehearse(problem.points, problem.labels, n_classes, own_seed), entrant)
-        for entrant in entrants(tuning, n)
+        for entrant in entrants(tuning, len(prepared.split.certified))
     ]
     rehearsed.sort(key=lambda pair: pair[0])
     # Less a standard error, so that a favourite is seldom one by luck.
     errors = tuning.errors
     to_beat = (errors - np.sqrt(errors) - 2) / len(problem.labels) / _COMPRESSION_PENALTY
     return [
-        (entrant, _FAVOURITE_SHARE if error < to_beat and not place else _LONG_SHOT_SHARE)
+        (entrant, _FAVOURITE_PART if error < to_beat and not place else _LONG_SHOT_PART)
         for place, (error, entrant) in enumerate(rehearsed[:_CHALLENGERS])
     ]

@@ -53,7 +53,7 @@ ASIDE = NumberField(
 _LEAST_ASIDE = replace(
     ASIDE,
     label="Set aside at least",
-    help="The learners are tuned on these rows, and on more if that pays. N does not count them.",
+    help="Each finalist is tuned on these rows or more. Its N does not count them.",
     default=RACE_SET_ASIDE,
     stops=ASIDE.stops[1:],
 )

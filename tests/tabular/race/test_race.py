@@ -1,5 +1,6 @@
 """The learner `best`, through the table path."""
 
+import math
 from dataclasses import replace
 from fractions import Fraction
 
@@ -20,6 +21,7 @@ from gemviz.tabular.fitting import fit_prepared
 from gemviz.tabular.model.file import model_from_json, model_to_json
 from gemviz.tabular.preparing.prepared import prepare
 from gemviz.tabular.race.entrants import entrants
+from gemviz.tabular.race.splits import set_aside_counts
 from tests.tabular.orchard import as_table, orchard
 
 BEST = Recipe(learner="best", beta=0.05)
@@ -41,19 +43,20 @@ def model(prepared):
 
 
 def test_the_lowest_bound_wins_and_the_shares_add_up_to_one(model):
-    assert sum(finalist.share for finalist in model.race.finalists) == 1
+    assert math.fsum(finalist.share for finalist in model.race.finalists) == pytest.approx(1)
     for beta in (1e-8, 0.05):
         bounds = model.race.bounds(beta, model.target.classes)
         assert model.at(beta).certificate.wrong_or_abstains.upper == min(bounds)
 
 
 def test_the_printed_shares_add_up_to_one(model):
-    assert sum(Fraction(share) for _, share, _ in advice.race_listing(model).rows) == 1
+    shares = [share.removesuffix("%") for _, share, _ in advice.race_listing(model).rows]
+    assert sum(map(Fraction, shares)) == 100
 
 
 def test_each_bound_is_its_theorems_at_its_share_of_beta(model, prepared):
-    certified = prepared.with_aside(model.provenance.set_aside).split.certified
     for finalist, own in zip(model.race.finalists, model.finalists, strict=True):
+        certified = prepared.split.drawn[finalist.set_aside :]
         found, level = finalist.certificate(0.05, model.target.classes), 0.05 * finalist.share
         assert found.n == len(certified)
         if finalist.learner == "hold-out":
@@ -64,19 +67,55 @@ def test_each_bound_is_its_theorems_at_its_share_of_beta(model, prepared):
             assert found.upper == pytest.approx(risk_upper_bound(found.k, found.n, level))
 
 
-def test_certified_rows_have_no_say_in_the_finalists(model, prepared):
-    certified = prepared.with_aside(model.provenance.set_aside).split.certified
+@pytest.mark.parametrize("count", [60, 105, 150, 210])
+def test_no_finalist_or_share_depends_on_the_rows_that_certify_it(count):
+    prepared = prepare(as_table(frame_of("moons", 300, 0.1, 0)), BEST)
+    later = prepared.split.drawn[count:]
     values, labels, rng = prepared.values.copy(), prepared.labels.copy(), np.random.default_rng(0)
-    values[certified, 0] *= rng.uniform(-5, 5, len(certified))
-    labels[certified] = rng.integers(3, size=len(certified))
-    other = fit_prepared(replace(prepared, values=values, labels=labels), BEST)
+    values[later, 0] *= rng.uniform(-5, 5, len(later))
+    labels[later] = rng.integers(2, size=len(later))
 
-    def plan(race):
-        named = [(each.title, each.share, each.set_aside) for each in race.race.finalists]
-        setups = [(each.method, each.projection) for each in race.finalists]
-        return named, setups, race.finalists[0].plan
+    def plans(table):
+        model = fit_prepared(table, BEST)
+        return [
+            (named.set_aside, named.title, named.share, own.method, own.projection)
+            + (own.plan,) * (named.learner == "hold-out")
+            for named, own in zip(model.race.finalists, model.finalists, strict=True)
+            if named.set_aside <= count
+        ]
 
-    assert plan(other) == plan(model)
+    fixed = plans(prepared)
+    assert count in [plan[0] for plan in fixed]
+    assert plans(replace(prepared, values=values, labels=labels)) == fixed
+
+
+@pytest.mark.parametrize(
+    ("n", "least", "counts"),
+    [
+        (1000, 100, [200, 350, 500, 700]),
+        (1000, 450, [450, 700]),
+        (1000, 900, [900]),
+        (7, 0, [5]),
+        (50_000, 5000, [10_000, 17_500]),
+        (450_000, 45_000, [45_000]),
+    ],
+)
+def test_the_splits_differ_and_respect_the_rows_already_set_aside(n, least, counts):
+    assert set_aside_counts(n, least) == counts
+
+
+def test_beta_goes_to_early_splits_only_if_more_training_would_not_help():
+    def mean_split(X, y):
+        model = certify_table(as_table(pd.DataFrame(X).add_prefix("x").assign(y=y)), BEST)
+        held_out = [each for each in model.race.finalists if each.learner == "hold-out"]
+        splits = [each.set_aside / len(y) for each in held_out]
+        return np.average(splits, weights=[each.share for each in held_out])
+
+    rng = np.random.default_rng(0)
+    y = rng.integers(2, size=400)
+    assert mean_split(rng.normal(size=(400, 2)) + 10 * y[:, None], y) < 0.3
+    X = rng.uniform(0, 4, size=(400, 2))
+    assert mean_split(X, np.floor(X).sum(axis=1).astype(int) % 2) > 0.45
 
 
 def test_any_finalist_saves_and_predicts_like_any_model(model):
@@ -86,16 +125,18 @@ def test_any_finalist_saves_and_predicts_like_any_model(model):
         opened = model_from_json(model_to_json(winner))
         assert opened.certificate == winner.certificate
         assert opened.predict(new).labels == winner.predict(new).labels
-        assert ("A plain hold-out won" in advice.verdict(opened)) == (place == 0)
+        held_out = opened.method.name == "hold-out"
+        assert ("A plain hold-out won" in advice.verdict(opened)) == held_out
 
 
-def test_every_row_has_a_fate(model, prepared):
-    fates = pd.Series([line.split(",")[1] for line in fates_csv(model, prepared).splitlines()[1:]])
-    assert fates.value_counts().to_dict() == {
-        "certified": model.certificate.n,
-        "set aside": model.provenance.set_aside,
-        "dropped": model.provenance.dropped,
-    }
+def test_every_row_has_a_fate_whichever_finalist_wins(model, prepared):
+    for finalist, own in zip(model.race.finalists, model.finalists, strict=True):
+        lines = fates_csv(own, prepared).splitlines()[1:]
+        assert pd.Series([line.split(",")[1] for line in lines]).value_counts().to_dict() == {
+            "certified": own.certificate.n,
+            "set aside": finalist.set_aside,
+            "dropped": own.provenance.dropped,
+        }
 
 
 @pytest.mark.parametrize(("width", "n", "svms"), [(40, 1000, 2), (2, 200_000, 2), (40, 200_000, 0)])

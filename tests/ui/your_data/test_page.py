@@ -307,7 +307,7 @@ def test_an_upload_gets_best_unless_the_link_has_set_a_learner_up():
 def test_a_race_shows_every_finalist_and_confidence_is_one_press_away():
     visitor = Visitor(csv(orchard(300)), learner="best").press("Certify")
     [bars] = parts(visitor.app, "chart")[0]["figure"]["data"]
-    assert (len(bars["x"]), visitor.text.count(" won, with ")) == (3, 1)
+    assert (len(bars["x"]), visitor.text.count(" won, with ")) == (6, 1)
     assert headline(orchard(300), learner="best", beta=0.05) in visitor.press("Use 95%").text
 
 
