@@ -12,6 +12,7 @@ from gemviz.errors import InputError
 from gemviz.learners.certificate import Bound, Certificate
 from gemviz.learners.contract import Fit, Learner, Training
 from gemviz.learners.hold_out.blend import Blend, BlendPlan
+from gemviz.learners.hold_out.margin import with_margin
 from gemviz.learners.hold_out.projection import Projection
 from gemviz.learners.hold_out.ridge import RidgeProblem, Tuned
 from gemviz.learners.hold_out.views import Views, views_from
@@ -78,9 +79,7 @@ class Tuning:
 
     @property
     def errors(self) -> int:
-        """The rows that `first` labels wrongly when they are left out."""
-        labels = self.problem.classes[self.first.left_out.argmax(axis=1)]
-        return int(np.sum(labels != self.problem.labels))
+        return self.problem.errors(self.first)
 
     @cached_property
     def views(self) -> Views | None:
@@ -88,10 +87,11 @@ class Tuning:
 
     def blend(self, n_classes: int, progress: Progress = quietly) -> BlendPlan:
         """The lower a view's leave-one-out loss, the more say it has."""
-        fits, others = [self.first], self.views[1:] if self.views else ()
+        fits = [with_margin(self.problem, self.first)]
+        others = self.views[1:] if self.views else ()
         for done, view in enumerate(others, 1):
             progress(done / (len(others) + 1))
-            fits.append(self.problem.tune(view))
+            fits.append(with_margin(self.problem, self.problem.tune(view)))
         # One fault more for each, so that a loss of 0 does not silence the others.
         says = np.array([1 / (fit.loss + 1 / len(self.problem.labels)) for fit in fits])
         members = (fit.ridge.times(say) for fit, say in zip(fits, says / says.mean(), strict=True))
@@ -147,8 +147,8 @@ class HoldOut(Learner):
     title = "Hold-out (kernel ridge)"
     summary = "Learns from some rows, and counts its wrong labels on the others."
     method = (
-        "a blend of kernel ridge classifiers, trained on the set-aside rows alone and certified "
-        "by an exact binomial test-set bound (Clopper and Pearson, 1934)"
+        "a blend of kernel ridge and squared-hinge classifiers, trained on the set-aside rows "
+        "alone and certified by an exact binomial test-set bound (Clopper and Pearson, 1934)"
     )
     references = (CLOPPER_PEARSON,)
     needs_initial = False

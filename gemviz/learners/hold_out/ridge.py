@@ -54,18 +54,27 @@ class RidgeProblem:
     def first(self, count: int) -> Self:
         return replace(self, points=self.points[:count], labels=self.labels[:count])
 
-    def tune(self, projection: Projection) -> Tuned:
-        """The kernel is chosen on a few rows, and then sharpened while all the rows gain by it."""
-        pilot = self.first(_PILOT_ROWS)
-        seen = projection(pilot.points)
+    def errors(self, tuned: Tuned) -> int:
+        """The rows that it labels wrongly when they are left out."""
+        return int(np.sum(self.classes[tuned.left_out.argmax(axis=1)] != self.labels))
+
+    def kernels(self, projection: Projection) -> list[tuple[Shape, float]]:
+        """The shapes and values of γ to try."""
+        seen = projection(self.points)
         upright = not projection.axes and seen.shape[1] <= _MOST_LAPLACIAN_COLUMNS
         grid = (*_GRID, _LAPLACIAN) if upright else _GRID
         units = {shape: float(gaps(shape, seen, seen).mean()) or 1.0 for shape in dict(grid)}
-        tried = (pilot.solve(projection, shape, gamma / units[shape]) for shape, gamma in grid)
+        return [(shape, gamma / units[shape]) for shape, gamma in grid]
+
+    def tune(self, projection: Projection) -> Tuned:
+        """The kernel is chosen on a few rows, and then sharpened while all the rows gain by it."""
+        pilot = self.first(_PILOT_ROWS)
+        kernels = pilot.kernels(projection)
+        tried = (pilot.solve(projection, *kernel) for kernel in kernels)
         best = min(tried, key=lambda tuned: tuned.loss)
         if len(self.labels) > _PILOT_ROWS:
             best = self.solve(projection, best.ridge.shape, best.ridge.gamma)
-        elif best.ridge.gamma < max(gamma for _, gamma in _GRID) / units["rbf"]:
+        elif best.ridge.gamma < max(gamma for shape, gamma in kernels if shape == "rbf"):
             return best
         for _ in range(_MOST_SHARPENINGS):
             sharper = self.solve(projection, best.ridge.shape, best.ridge.gamma * _SHARPER)
