@@ -10,6 +10,8 @@ from gemviz.tabular.reading.numbers import looks_like_number
 from gemviz.tabular.reading.options import ReadOptions
 
 _MARKED_NOTE = re.compile(r"(?:[*†‡]+ ?|# )[^\W\d]|(source|note)s? ?:", re.IGNORECASE)
+# A line drawn across the table, such as ------, or a code fence with its language.
+_RULE = re.compile(r"([-=_*#])\1{2,}|(`{3,}|~{3,}) ?\w*")
 _ROWS_TYPED = 40
 
 
@@ -34,7 +36,7 @@ class Shape:
         return filled(row) >= max(self.filled - 1, min(self.filled, 2))
 
     def is_note(self, grid: Grid, place: int, set_apart: bool) -> bool:
-        """Whether a row is a title or footnote for certain. Few values alone do not make it one."""
+        """Whether a row is a title, rule or footnote for certain. Few values do not make it one."""
         row = grid.row(place)
         if self.numbers(row) or (self.is_full(row) and filled(row) >= self.width):
             return False
@@ -42,7 +44,7 @@ class Shape:
         sentence = filled(row) == 1 and " " in text
         has_no_cells = grid.lengths[place] == 1 and 0 in self.numeric
         marked = _MARKED_NOTE.match(text) and (filled(row) == 1 or extent(row) < self.width)
-        return bool(marked or (sentence and (set_apart or has_no_cells)))
+        return bool(marked or _RULE.fullmatch(text) or (sentence and (set_apart or has_no_cells)))
 
 
 def shape_of(rows: list[list[str]], options: ReadOptions) -> Shape:

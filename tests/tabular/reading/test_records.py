@@ -43,6 +43,18 @@ def test_without_a_header_too(record):
     assert len(read(f"{record}\n{BODY}{record}\n")) == 22
 
 
+@pytest.mark.parametrize("header", [HEADER, ""])
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [("```csv", "```"), ("```", "```"), ("~~~ text", "~~~"), ("=" * 20, "-" * 20), ("", "***,,,")],
+)
+def test_a_fence_or_rule_around_the_table_is_no_record(above, below, header):
+    clean, table = read(header + BODY), read(f"{above}\n{header}{BODY}{below}\n")
+    assert table.names == clean.names
+    assert list(map(values, table.columns)) == list(map(values, clean.columns))
+    assert any(f"not read as data: “{below.rstrip(',')}”" in note for note in table.notes)
+
+
 def test_a_record_of_words_does_not_displace_a_header_with_a_blank_corner():
     text = ",length,mass\nA1,ND,bdl\n" + FRAME[NAMES[:3]].to_csv(index=False, header=False)
     assert sizes_by_answer(text) == [20, 21]
