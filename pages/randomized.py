@@ -14,7 +14,7 @@ from gemviz.ui.noise.sweep import show_sweep
 from gemviz.ui.page import current_sample, link_to, page
 
 LEADS = {
-    "pair": "A learner that must fit every label pays for each flipped one. "
+    "pair": "A learner that keeps its errors in its compression set pays for each flipped label. "
     "A short list of balls, drawn at random from many good ones, is allowed to ignore them.",
     "sweep": "Lower is better: the shading shows which learner certifies less risk at each noise.",
     "posterior": "The posterior is each list's chance of being drawn. "

@@ -28,7 +28,7 @@ TOPIC = ChoiceField(
         "bounds": "All the bounds",
     },
 )
-# Those that fit every label, and so have a reason to envy the ball list.
+# Those whose compression set grows with every error, and so have a reason to envy the ball list.
 RIVALS = [name for name, kind in LEARNERS.items() if D in kind.settings]
 
 
