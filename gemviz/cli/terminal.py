@@ -14,7 +14,7 @@ from gemviz.progress import Progress
 if TYPE_CHECKING:
     from gemviz.tabular.describing.wording import Listing
 
-_QUIET_SECONDS = 2.0
+_QUIET_SECONDS, _PACING_SECONDS = 2.0, 1.0
 _SECONDS_LEFT_FOR_HINT = 20
 _PROGRESS_WIDTH = 70
 
@@ -48,17 +48,21 @@ def progress_line(doing: str, hint: str = "") -> Iterator[Progress]:
     """
     start, live = monotonic(), sys.stderr.isatty()
     due, drawn = _QUIET_SECONDS, False
+    # The pace is taken from the first report on. What comes before it, such as an import, is not
+    # repeated.
+    first: tuple[float, float] | None = None
 
     def clear() -> None:
         if drawn:
             print(f"\r{'':{_PROGRESS_WIDTH}}\r", end="", file=sys.stderr, flush=True)
 
     def report(share: float) -> None:
-        nonlocal due, drawn, hint
+        nonlocal due, drawn, first, hint
         elapsed = monotonic() - start
-        if elapsed < due or not 0 < share < 1:
+        then, share_then = first = first or (elapsed, share)
+        if elapsed < max(due, then + _PACING_SECONDS) or not share_then < share < 1:
             return
-        left = elapsed * (1 - share) / share
+        left = (elapsed - then) * (1 - share) / (share - share_then)
         due = elapsed + (0.5 if live else elapsed)
         clear()
         if hint and left > _SECONDS_LEFT_FOR_HINT:

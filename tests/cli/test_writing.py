@@ -181,11 +181,20 @@ def test_a_certificate_prints_on_a_cp1252_console(monkeypatch):
     assert b"With confidence 99.99%" in console.buffer.getvalue()
 
 
-def test_long_work_gives_the_time_left_and_the_hint_once(monkeypatch, capsys):
-    clock = iter([0, 1, 3, 4, 10])
+def test_a_slow_start_is_not_taken_for_the_pace(monkeypatch, capsys):
+    clock = iter([0, 3, 3.1, 5])
     monkeypatch.setattr(terminal, "monotonic", lambda: next(clock))
     with terminal.progress_line("Fitting", "Be quicker.") as progress:
-        for share in (0.005, 0.01, 0.02, 0.25):
+        for share in (0.02, 0.021, 0.51):
+            progress(share)
+    assert capsys.readouterr().err == "Fitting: 51%, about 2 s left. Ctrl+C stops.\n"
+
+
+def test_long_work_gives_the_time_left_and_the_hint_once(monkeypatch, capsys):
+    clock = iter([0, 0, 3, 4, 10])
+    monkeypatch.setattr(terminal, "monotonic", lambda: next(clock))
+    with terminal.progress_line("Fitting", "Be quicker.") as progress:
+        for share in (0, 0.01, 0.02, 0.25):
             progress(share)
     assert capsys.readouterr().err.splitlines() == [
         "Be quicker.",

@@ -17,7 +17,7 @@ from gemviz.learners.hold_out.projection import Projection
 from gemviz.learners.hold_out.ridge import RidgeProblem, Tuned
 from gemviz.learners.hold_out.views import Views, views_from
 from gemviz.learners.references import CLOPPER_PEARSON
-from gemviz.progress import Progress, part, quietly
+from gemviz.progress import Progress, quietly, weighted_part
 
 MOST_TRAINING_ROWS = 20_000
 NO_LOWER_BOUND = "The test-set bound spends all of β on the upper side, so there is no lower bound."
@@ -25,6 +25,8 @@ NO_LOWER_BOUND = "The test-set bound spends all of β on the upper side, so ther
 _MOST_CENTRES, _MOST_FITTING, _MOST_LABELLING = 700, 3e9, 1.5e8
 _FEWEST_CENTRES = 200
 _ROWS_AT_ONCE = 20_000
+# Measured: a blend of m rows takes about as long as labelling √m times this many.
+_BLENDING_COST = 7000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +87,11 @@ class Tuning:
     def views(self) -> Views | None:
         return views_from(self.first.ridge, self.problem)
 
+    def work(self, n: int) -> tuple[float, float]:
+        """The relative times of making the blend, and of labelling n rows with it."""
+        centres = self.problem.n_centres
+        return centres * _BLENDING_COST * len(self.problem.labels) ** 0.5, centres * n
+
     def blend(self, n_classes: int, progress: Progress = quietly) -> BlendPlan:
         """The lower a view's leave-one-out loss, the more say it has."""
         fits = [with_margin(self.problem, self.first)]
@@ -99,11 +106,12 @@ class Tuning:
 
     def tested(self, training: Training, progress: Progress = quietly) -> "HoldOutFit":
         """`training` has these rows as its extra ones."""
-        plan = self.blend(training.n_classes, part(progress, 0, 2))
+        work = self.work(len(training.y))
+        plan = self.blend(training.n_classes, weighted_part(progress, 0, work))
         blend, X, y = Blend(self.problem.centres, plan), training.X, training.y
         wrong = np.empty(len(y), dtype=bool)
         for start in range(0, len(y), _ROWS_AT_ONCE):
-            part(progress, 1, 2)(start / len(y))
+            weighted_part(progress, 1, work)(start / len(y))
             rows = slice(start, start + _ROWS_AT_ONCE)
             wrong[rows] = blend.predict(X[rows]) != y[rows]
         counts = (

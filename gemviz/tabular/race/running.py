@@ -7,7 +7,7 @@ import numpy as np
 from gemviz.errors import InputError
 from gemviz.learners.contract import Training
 from gemviz.learners.hold_out.learner import HoldOut, Tuning
-from gemviz.progress import Progress, part
+from gemviz.progress import Progress, weighted_part
 from gemviz.tabular.model.learning import fit_rows, model_of
 from gemviz.tabular.model.standings import Finalist, Race
 from gemviz.tabular.model.table_model import TableModel
@@ -22,6 +22,8 @@ _LONG_SHOT_PART, _FAVOURITE_PART = 1, 20
 # A compression bound is about this much above a test-set bound for the same count.
 _COMPRESSION_PENALTY = 1.3
 _REHEARSAL_STREAM = 3
+# A challenger's usual time, as a share of the first hold-out's.
+_CHALLENGER_WORK = 0.1
 
 
 def run_race(prepared: Prepared, recipe: Recipe, progress: Progress) -> TableModel:
@@ -31,17 +33,19 @@ def run_race(prepared: Prepared, recipe: Recipe, progress: Progress) -> TableMod
     tunings = [_tuning(split) for split in splits]
     challengers = _name_challengers(splits[0], tunings[0], recipe.seed)
     parts = divide(100 - sum(percent for _, percent in challengers), counts, tunings, n)
-    turns = len(splits) + len(challengers)
+    work = [sum(tuning.work(n - count)) for tuning, count in zip(tunings, counts, strict=True)]
+    work += [_CHALLENGER_WORK * work[0]] * len(challengers)
+    turns = [weighted_part(progress, turn, work) for turn in range(len(work))]
 
     ran: list[tuple[str, int, TableModel]] = []
     for turn, percent in enumerate(parts):
         if percent:
-            model = _hold_out(splits[turn], tunings[turn], recipe, part(progress, turn, turns))
+            model = _hold_out(splits[turn], tunings[turn], recipe, turns[turn])
             trained = round(100 * counts[turn] / n)
             ran.append((f"Hold-out ({trained}/{100 - trained} split)", percent, model))
     for turn, (entrant, percent) in enumerate(challengers, len(splits)):
         try:
-            model = _challenger(splits[0], entrant, recipe, part(progress, turn, turns))
+            model = _challenger(splits[0], entrant, recipe, turns[turn])
         except InputError:
             continue  # Its share of β is spent all the same.
         ran.append((entrant.title, percent, model))

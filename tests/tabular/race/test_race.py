@@ -49,6 +49,24 @@ def test_the_lowest_bound_wins_and_the_shares_add_up_to_one(model):
         assert model.at(beta).certificate.wrong_or_abstains.upper == min(bounds)
 
 
+def test_progress_rises_and_belongs_mostly_to_the_larger_hold_outs(prepared, monkeypatch):
+    shares, starts, tested = [0], [], Tuning.tested
+
+    def noting(*arguments):
+        starts.append(len(shares))
+        fit = tested(*arguments)
+        starts.append(len(shares) - 1)
+        return fit
+
+    monkeypatch.setattr(Tuning, "tested", noting)
+    fit_prepared(prepared, BEST, shares.append)
+    assert shares == sorted(shares)
+    assert 0.9 < shares[-1] <= 1
+    spans = np.diff(np.take(shares, starts))[::2]
+    assert len(spans) > 1
+    assert (spans[1:] > 1.5 * spans[:-1]).all()
+
+
 def test_the_printed_shares_add_up_to_one(model):
     shares = [share.removesuffix("%") for _, share, _ in advice.race_listing(model).rows]
     assert sum(map(Fraction, shares)) == 100
