@@ -1,5 +1,6 @@
 """A visitor's hand edits, kept for each sample so that changing a setting loses none."""
 
+import secrets
 from collections import deque
 from collections.abc import Mapping
 from typing import Any, get_args
@@ -22,6 +23,7 @@ class History:
         self._past: deque[Sample] = deque(maxlen=_MOST_UNDOS)
         self._next_point = len(original.labels)
         self._gesture: object = None
+        self._name, self._last_number = secrets.token_hex(6), 0
 
     @property
     def before(self) -> Sample | None:
@@ -31,6 +33,20 @@ class History:
     @property
     def changed(self) -> bool:
         return self.sample is not self.original
+
+    @property
+    def receipt(self) -> dict[str, str | int]:
+        return {"history": self._name, "number": self._last_number}
+
+    def receive(self, change: Mapping[str, Any]) -> None:
+        """An edit or an undo, which web/changes.js repeats until it has seen a `receipt`."""
+        match change:
+            case {"history": self._name, "number": int(number)} if number > self._last_number:
+                self._last_number = number
+                if "undo" in change:
+                    self.undo()
+                else:
+                    self.take(change["edit"])
 
     def take(self, event: Mapping[str, Any]) -> None:
         """An edit as the viewer sends it. The moves of one drag are undone together."""

@@ -73,10 +73,8 @@ def show_pictures(
                         state.write(replay, step)
                     case {"point": int(point)} if on_point:
                         on_point(point)
-                    case {"undo": _} if history:
-                        history.undo()
-                    case {"edit": dict(edit)} if history:
-                        history.take(edit)
+                    case {"history": _} if history:
+                        history.receive(event)
             except InputError as error:
                 state.notify(str(error))
         if {"page": True} in events:
@@ -92,6 +90,7 @@ def show_pictures(
         "retraces": len(outcomes) == len(sources),
         "clickable": on_point is not None,
         "editing": _editing(history) if history else None,
+        "receipt": history.receipt if history else None,
     }
     part = {"key": key, "apart": apart}
     mount("pictures", key, part | {"role": "pictures", "sent": sent}, receive)

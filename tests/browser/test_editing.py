@@ -133,3 +133,32 @@ def test_no_edit_is_lost_while_the_page_catches_up(visit):
         app.page.mouse.click(*app.on_screen(-4 + 0.3 * turn, turn % 5 - 2))
         app.page.wait_for_timeout(pause)
     assert counts(app.settle())[1] == turn  # the first point is the initial example
+
+
+def test_edits_made_while_the_browser_is_busy_each_count_once(visit):
+    app = visit("?dataset=blank")
+    app.page.locator(".gv-stage").evaluate("""(stage) => {
+        for (const key of "ArrowRight Enter ArrowUp Enter ArrowRight Enter".split(" ")) {
+            stage.dispatchEvent(new KeyboardEvent("keydown", { key, shiftKey: true }));
+            for (const start = performance.now(); performance.now() - start < 60; );
+        }
+    }""")
+    points, _ = edited_points(app.settle())
+    assert np.sign(np.diff(points, axis=0)).tolist() == [[0, 1], [1, 0]]
+
+
+def lose_the_next_message(app):
+    app.page.evaluate("""() => {
+        const { send } = WebSocket.prototype;
+        WebSocket.prototype.send = () => { WebSocket.prototype.send = send; window.lost = true; };
+    }""")
+    app.page.mouse.click(*app.on_screen(-1.0, 0.8))
+    app.page.wait_for_function("window.lost")
+
+
+@pytest.mark.parametrize(("label", "value", "n"), [("Step limit d", 50, 501), ("Seed", 5, 500)])
+def test_a_lost_edit_is_sent_again_but_never_to_another_sample(visit, label, value, n):
+    app = visit().click("Add")
+    lose_the_next_message(app)
+    app.type(label, value)
+    assert counts(click_at(app, (2, 2)))[1] == n + 1

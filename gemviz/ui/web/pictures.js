@@ -1,11 +1,13 @@
 // @ts-check
 // The viewer inside the app. It follows the sliders at once, and tells the server what happened.
 
+import { Changes } from "./changes.js";
 import { element, mounted } from "./dom.js";
 import { Outbox } from "./outbox.js";
 
 /** @import {Show} from "../../viewer/web/types.js" */
-/** @typedef {Show & {key: string, request: string | null, withoutPage: string | null, apart: boolean, follow: Record<string, string>}} Sent */
+/** @import {Change, Receipt} from "./changes.js" */
+/** @typedef {Show & {key: string, request: string | null, withoutPage: string | null, receipt: Receipt | null, apart: boolean, follow: Record<string, string>}} Sent */
 
 /** @type {typeof import("../../viewer/web/viewer.js")} */
 const { Viewer } = await import(gemvizFile("viewer", "viewer.js"));
@@ -22,7 +24,8 @@ class Host {
   send = () => {};
   /** @type {(request: string) => void} */
   askForSteps = () => {};
-  #outbox = new Outbox((/** @type {object[]} */ events) => this.send(events));
+  #changes = new Changes();
+  #outbox = new Outbox((/** @type {object[]} */ events) => this.send([...this.#changes.unconfirmed, ...events]));
   /** @type {Record<string, number>} */
   #timers = {};
   #asked = "";
@@ -32,8 +35,8 @@ class Host {
   /** @param {boolean} apart whether the card and the tools have places of their own on the page */
   constructor(apart) {
     this.viewer = new Viewer({
-      edited: (edit) => this.#outbox.post({ edit }),
-      undone: () => this.#outbox.post({ undo: true }),
+      edited: (edit) => this.#change({ edit }),
+      undone: () => this.#change({ undo: true }),
       chosen: (point) => this.#outbox.post({ point }),
       zoomed: (zoom) => this.#later("zoom", PAUSE_MS, () => this.#outbox.post({ zoom })),
       stepped: (step) => this.#later("step", PAUSE_MS, () => {
@@ -51,6 +54,7 @@ class Host {
     if (sent.step !== this.sent?.step && !this.#stepsSent.delete(sent.step)) viewer.wish.step = sent.step;
     if (sent.step === viewer.wish.step) this.#stepsSent.clear();
     this.sent = sent;
+    this.#changes.confirm(sent.receipt);
     Object.assign(viewer.wish, this.#sliders());
     viewer.update(sent, sent.request === null);
     viewer.root.dataset.withoutPage = String(sent.withoutPage !== null);
@@ -62,6 +66,12 @@ class Host {
   /** @param {Sent} sent with every step */
   complete(sent) {
     if (sent.edition === this.sent?.edition) this.viewer.hold(sent.scenes);
+  }
+
+  /** @param {Change} change */
+  #change(change) {
+    this.#changes.add(change);
+    this.#outbox.post({ changed: true });
   }
 
   #sliders() {
@@ -82,7 +92,8 @@ class Host {
 
   #askForPageWhenIdle() {
     this.#later("page", PAUSE_MS, () => {
-      if (!this.sent?.withoutPage || !this.viewer.root.isConnected) return;
+      const behind = this.sent?.withoutPage || this.#changes.unconfirmed.length;
+      if (!behind || !this.viewer.root.isConnected) return;
       if (Outbox.idle) this.#outbox.post({ page: true });
       else this.#askForPageWhenIdle();
     });
