@@ -147,7 +147,7 @@ def test_edits_made_while_the_browser_is_busy_each_count_once(visit):
     assert np.sign(np.diff(points, axis=0)).tolist() == [[0, 1], [1, 0]]
 
 
-def lose_the_next_message(app):
+def click_and_lose_the_message(app):
     app.page.evaluate("""() => {
         const { send } = WebSocket.prototype;
         WebSocket.prototype.send = () => { WebSocket.prototype.send = send; window.lost = true; };
@@ -159,6 +159,6 @@ def lose_the_next_message(app):
 @pytest.mark.parametrize(("label", "value", "n"), [("Step limit d", 50, 501), ("Seed", 5, 500)])
 def test_a_lost_edit_is_sent_again_but_never_to_another_sample(visit, label, value, n):
     app = visit().click("Add")
-    lose_the_next_message(app)
+    click_and_lose_the_message(app)
     app.type(label, value)
     assert counts(click_at(app, (2, 2)))[1] == n + 1
