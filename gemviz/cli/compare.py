@@ -1,9 +1,9 @@
 """`gemviz compare`: several kernels or learners on the same many samples, as CSV."""
 
 import argparse
-import sys
 
 from gemviz.cli import studies
+from gemviz.cli.terminal import tell
 from gemviz.data.measured import BUNDLED
 from gemviz.errors import InputError
 from gemviz.experiments.paired import PairedResults, PairedStudy
@@ -47,7 +47,7 @@ def run(options: argparse.Namespace) -> None:
 
     def report(results: PairedResults) -> None:
         studies.write_table(results.columns(options.beta, options.measure), options.output)
-        print(results.judged(options.beta, options.measure), file=sys.stderr)
+        tell(str(results.judged(options.beta, options.measure)))
 
     studies.run_and_report(study, options, lambda trials: report(PairedResults(study, trials)))
 

@@ -1,9 +1,9 @@
 """`gemviz coverage`: the Monte Carlo test of the guarantee, as CSV."""
 
 import argparse
-import sys
 
 from gemviz.cli import studies
+from gemviz.cli.terminal import tell
 from gemviz.errors import InputError
 from gemviz.experiments.coverage import BestOf, Grouped, Results, Shifted, Study
 from gemviz.settings import GENERATED
@@ -59,4 +59,4 @@ def _report(results: Results, options: argparse.Namespace) -> None:
         lines += [
             f"  {part.name}: {part.brief}; {part.short_verdict}" for part in judged.tally().parts
         ]
-    print(*filter(None, lines), sep="\n", file=sys.stderr)
+    tell("\n".join(filter(None, lines)))

@@ -10,6 +10,7 @@ from typing import Any
 
 from gemviz.bounds.arguments import probabilities
 from gemviz.cli.learner_options import add_learner_options, chosen_learners
+from gemviz.cli.terminal import on_terminal, tell
 from gemviz.data.catalogue import Dataset
 from gemviz.errors import InputError
 from gemviz.experiments.contenders import (
@@ -32,6 +33,9 @@ from gemviz.learners.catalogue import ALGORITHM
 from gemviz.settings import BETA, DATASET, KERNEL, NOISE, RULE, SEED, TYPED, N
 from gemviz.spreadsheet import to_csv
 
+# Beyond this the system may end the process for want of memory, with no message.
+_MOST_EXAMPLES = 10_000_000
+
 
 def add_study_options(parser: argparse.ArgumentParser, datasets: list[str]) -> None:
     parser.add_argument(
@@ -39,7 +43,7 @@ def add_study_options(parser: argparse.ArgumentParser, datasets: list[str]) -> N
     )
     parser.add_argument("--rule", help=f'class B lies where this holds, such as "{RULE.default}"')
     for flag, field in (("-n", N), ("--noise", NOISE), ("--beta", BETA), ("--seed", SEED)):
-        # A link's limits keep a server quick. A shell has no need of them.
+        # A link's limits keep a server quick. A shell's are far wider.
         add_number(parser, flag, field.default, field.label)
     parser.add_argument(
         "--kernels",
@@ -95,8 +99,10 @@ def chosen_contenders(options: argparse.Namespace) -> tuple[Contender, ...]:
 def run_and_report(
     study: Series, options: argparse.Namespace, report: Callable[[tuple[Trial, ...]], None]
 ) -> None:
-    """Report the trials that finish, even after Ctrl+C or a trial that fails."""
+    """Report the trials that finish, even after Ctrl+C, a signal or a trial that fails."""
     probabilities("--beta", options.beta)
+    if options.n > _MOST_EXAMPLES:
+        raise InputError(f"-n must be at most {_MOST_EXAMPLES:,}, so that a sample fits in memory.")
     if options.jobs == 0:
         raise InputError("--jobs must be 1 or more, or -1 for one worker a core.")
     check_outputs([], [options.output])
@@ -105,10 +111,10 @@ def run_and_report(
         with _workers(options) as n_jobs:
             for trial in run_trials(study, n_jobs):
                 trials.append(trial)
-                if sys.stderr.isatty():
-                    print(f"{len(trials):,} of {study.total:,} trials", end="\r", file=sys.stderr)
+                if on_terminal():
+                    tell(f"{len(trials):,} of {study.total:,} trials", end="\r")
     except KeyboardInterrupt:
-        print(f"Stopped after {len(trials):,} of {study.total:,} trials.", file=sys.stderr)
+        tell(f"Stopped after {len(trials):,} of {study.total:,} trials.")
         raise
     finally:
         if len(trials) >= len(study.lineup):
@@ -129,7 +135,13 @@ def _workers(options: argparse.Namespace) -> Iterator[int]:
     except (ImportError, OSError, ValueError) as error:
         raise InputError(f"Cannot use the Dask scheduler {options.dask}: {error}.") from None
     with client, parallel_config(backend="dask"):
-        yield -1
+        try:
+            yield -1
+        except OSError as error:
+            idle = isinstance(error, TimeoutError)  # joblib has waited for a first worker
+            cause = f"has no workers. Start one with: dask worker {options.dask}"
+            cause = cause if idle else f"was lost: {error}."
+            raise InputError(f"The Dask scheduler {options.dask} {cause}") from None
 
 
 def write_table(columns: Columns, output: Path | None) -> None:

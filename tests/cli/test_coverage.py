@@ -1,4 +1,5 @@
 import io
+import signal
 from itertools import islice
 
 import pandas as pd
@@ -52,15 +53,25 @@ def test_the_csv_is_the_librarys_table(options, settings, capsys):
     assert f"Risk: {results.judged(0.2, corrected=corrected).tally()}" in printed.err
 
 
-def test_an_interruption_keeps_the_finished_trials(tmp_path, monkeypatch, capsys):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_an_interruption_keeps_the_finished_trials(name, tmp_path, monkeypatch, capsys):
+    number = getattr(signal, name, None) or pytest.skip(f"this system has no {name}")
+    usual = signal.default_int_handler if name == "SIGINT" else signal.SIG_DFL
+    before = signal.signal(number, usual)  # A background job inherits signals as ignored.
     first = list(islice(run_study(Study(n=60, trials=4)).trials, 3))
 
     def interrupted(study, n_jobs):
         yield from first
-        raise KeyboardInterrupt
+        assert callable(signal.getsignal(number))
+        try:
+            signal.raise_signal(number)
+        finally:
+            if name == "SIGHUP":
+                signal.raise_signal(number)
 
     monkeypatch.setattr(studies, "run_trials", interrupted)
-    assert main([*SMALL, "-o", str(tmp_path / "trials.csv")]) == 130
+    assert main([*SMALL, "-o", str(tmp_path / "trials.csv")]) == 128 + number
+    assert signal.signal(number, before) == usual
     assert pd.read_csv(tmp_path / "trials.csv")["trial"].tolist() == [1, 2, 3]
     assert "Stopped after 3 of 8" in capsys.readouterr().err
 
@@ -78,6 +89,7 @@ def test_an_interruption_keeps_the_finished_trials(tmp_path, monkeypatch, capsys
         (["--set", "weight.3=1"], "--set weight.3 is not a setting"),
         (["--dataset", "xor", "--rule", "x1 > 0"], "not both"),
         (["--rule", "x1 > 9"], "nowhere"),
+        (["-n", "1000000000"], "at most 10,000,000"),
         (["--jobs", "0"], "--jobs must be"),
         (["--corrected"], "only with --best-of"),
         (["--kernels", "custom", "--set", "formula=log(x1)"], "log"),
@@ -90,3 +102,18 @@ def test_bad_options_get_a_message_and_spare_an_old_file(options, message, tmp_p
     assert main([*SMALL, "-o", str(old), *options]) == 1
     assert message in capsys.readouterr().err
     assert old.read_text() == "kept"
+
+
+def test_running_out_of_memory_gets_a_message(monkeypatch, capsys):
+    monkeypatch.setattr(studies, "run_trials", lambda *_: bytes(2**62))
+    assert main(SMALL) == 1
+    assert "not enough memory" in capsys.readouterr().err
+
+
+@pytest.mark.slow
+def test_a_dask_scheduler_without_workers_is_named(capsys):
+    from distributed import LocalCluster
+
+    with LocalCluster(n_workers=0, dashboard_address=None, host="127.0.0.1") as cluster:
+        assert main([*SMALL, "--dask", cluster.scheduler_address]) == 1
+    assert "has no workers. Start one" in capsys.readouterr().err

@@ -178,7 +178,32 @@ def test_a_certificate_prints_on_a_cp1252_console(monkeypatch):
     orchard().replace({"pear": "≥50"}).to_csv("train.csv", index=False)
     monkeypatch.setattr(sys, "stdout", console := io.TextIOWrapper(io.BytesIO(), "cp1252"))
     assert main(["certify", "train.csv"]) == 0
-    assert b"With confidence 99.99%" in console.buffer.getvalue()
+    printed = console.buffer.getvalue()
+    assert b"With confidence 99.99%" in printed
+    assert (b">=50" in printed, b"?" in printed) == (True, False)
+
+
+def test_what_an_encoding_lacks_is_spelt_out():
+    spelt = "β ≤ 10⁻⁴, Σ “東”".encode("ascii", terminal.SPELL_OUT)
+    assert spelt == rb'beta <= 10^-4, Sigma "\u6771"'
+
+
+def test_an_error_passes_no_escape_code_to_the_terminal(capsys):
+    orchard().rename(columns={"mass": "ma\x1b[2J\x9b\u202ess"}).to_csv("train.csv", index=False)
+    assert main(["certify", "train.csv", "--label", "absent"]) == 1
+    assert "“ma[2Jss”" in capsys.readouterr().err
+
+
+@posix
+@pytest.mark.parametrize("closed", [False, True])
+def test_progress_that_nobody_reads_costs_no_model(closed, monkeypatch):
+    reading, writing = os.pipe()
+    os.close(reading)
+    monkeypatch.setattr(terminal, "monotonic", (3.0**power for power in range(600)).__next__)
+    with os.fdopen(writing, "w") as pipe, monkeypatch.context() as patch:
+        patch.setattr(sys, "stderr", None if closed else pipe)
+        assert main(["certify", "train.csv", "--save", "old"]) == 0
+    assert load_model("old").target.column == "fruit"
 
 
 def test_a_slow_start_is_not_taken_for_the_pace(monkeypatch, capsys):
