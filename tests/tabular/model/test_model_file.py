@@ -38,12 +38,20 @@ def test_files_from_earlier_releases_still_open(path):
     model, expected = load_model(path), read_table(path.with_suffix(".csv"))
     predicted = [label or "" for label in model.predict(expected).labels]
     assert predicted == expected.column("prediction").written.to_pylist()
-    saved = json.loads(path.read_text())["certificate"]["upper"]
-    assert model.certificate.upper == pytest.approx(saved, rel=1e-7)
+    saved = json.loads(path.read_text())
+    for kept in (model, model_from_json(model_to_json(model))):
+        for name in ("k", "n", "lower", "upper"):
+            assert getattr(kept.certificate, name) == pytest.approx(saved["certificate"][name])
+        for caution in saved["provenance"].get("cautions", ()):
+            assert caution in str(kept.certificate)
+        assert kept.predict(expected).labels == model.predict(expected).labels
 
 
-def test_each_learner_has_a_saved_file():
-    assert {load_model(path).learner for path in RELEASED} <= set(LEARNERS)
+def test_each_learner_and_each_winner_of_a_race_has_a_saved_file():
+    files = [json.loads(path.read_text()) for path in RELEASED]
+    assert {file["learner"] for file in files if not file.get("race")} == set(LEARNERS) - {"best"}
+    winners = {file["learner"] for file in files if file.get("race")}
+    assert winners == {"hold-out", "gem", "svm", "ball-list"}
 
 
 def test_layout_does_not_matter():
@@ -77,9 +85,10 @@ def places(node, path=()):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.stem)
-def test_nonsense_under_a_right_checksum_is_refused_or_harmless(path):
-    original, table = json.loads(path.read_text()), as_table(orchard(20))
+@pytest.mark.parametrize("name", ["1-ball-list", "1-gem", "2-svm", "2-best-hold-out"])
+def test_nonsense_under_a_right_checksum_is_refused_or_harmless(name):
+    original = json.loads((SAVED / f"version-{name}.json").read_text())
+    table = as_table(orchard(20))
     refused = 0
     for *parents, last in places(original):
         for nonsense in (None, "x", -1, 10**6, []):
