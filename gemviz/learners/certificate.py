@@ -1,7 +1,7 @@
 """What a fit guarantees. docs/theory.md has the argument for each statement."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from typing import Self
 
@@ -17,6 +17,10 @@ REPEATS = (
     "Some examples have identical features, so the data are not continuous, "
     "as the lower bound assumes. The upper bound allows that, unless they are mere copies."
 )
+UNCOUNTED = (
+    "The model was saved without each class's abstentions, so a class's bound on being wrong or "
+    "abstaining counts all that could be its own. Certify again for tighter ones."
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,13 @@ class Bound:
     def holds_for(self, probability: float) -> bool:
         return (self.lower or 0.0) <= probability <= self.upper
 
+    @property
+    def extent(self) -> str:
+        """The bounds in words, to go in a sentence."""
+        if self.lower is None:
+            return f"at most {percent(self.upper)}"
+        return f"between {percent(self.lower)} and {percent(self.upper)}"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Certificate(Bound):
@@ -42,8 +53,10 @@ class Certificate(Bound):
     ----------
     lower : None when withheld; `withheld` then says why.
     a_priori : the bound at k = d, known before any data; None unless d limits k.
+    may_abstain : whether some input gets no label, even if no training example is such a one.
     wrong_or_abstains : bounds on P(wrong or abstains).
     per_class : for each class, bounds on P(wrong, given that class), where the learner has them.
+    per_class_wrong_or_abstains : the same for P(wrong or abstains, given that class).
     qualifications : sentences on what it speaks of, and on why it may be void.
     """
 
@@ -53,40 +66,61 @@ class Certificate(Bound):
     a_priori: float | None
     wrong_or_abstains: Bound
     per_class: dict[Hashable, Bound]
+    per_class_wrong_or_abstains: dict[Hashable, Bound]
+    may_abstain: bool = False
     qualifications: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def claim(self) -> str:
-        extent = f"at most {percent(self.upper)}"
-        if self.lower is not None:
-            extent = f"between {percent(self.lower)} and {percent(self.upper)}"
         return (
             f"With confidence {confidence(self.beta)}, this classifier gives a wrong label "
-            f"to {extent} of new examples."
+            f"to {self.extent} of new examples."
         )
 
+    @property
+    def abstention_claim(self) -> str:
+        """What must stand beside `claim`. Empty if the classifier never abstains."""
+        if not self.may_abstain:
+            return ""
+        return (
+            "It may abstain, which does not count as wrong: it is wrong or abstains on "
+            f"{self.wrong_or_abstains.extent} of them."
+        )
+
+    @property
+    def named_bounds(self) -> list[tuple[str, Bound]]:
+        """Each bound on being wrong and, if it may abstain, that on being wrong or abstaining."""
+        pairs: list[tuple[str, Bound, Bound]] = [("", self, self.wrong_or_abstains)]
+        pairs += [
+            (f", given {name}", bound, self.per_class_wrong_or_abstains[name])
+            for name, bound in self.per_class.items()
+        ]
+        named = []
+        for given, wrong, both in pairs:
+            named.append((f"Wrong{given}", wrong))
+            if self.may_abstain:
+                named.append((f"Wrong or abstains{given}", both))
+        return named
+
     def __str__(self) -> str:
-        return "\n".join([self.claim, *self.qualifications])
+        return "\n".join(filter(None, [self.claim, self.abstention_claim, *self.qualifications]))
 
     def _repr_html_(self) -> str:
         """A small table, for notebooks."""
-        bounds: list[tuple[str, Bound]] = [("Wrong label", self)]
-        if self.wrong_or_abstains.k != self.k:
-            bounds.append(("Wrong or abstains", self.wrong_or_abstains))
-        bounds += [(f"Wrong, given {name}", bound) for name, bound in self.per_class.items()]
+        bounds, claims = self.named_bounds, f"{self.claim} {self.abstention_claim}".strip()
         rows = "".join(
             f'<tr><th scope="row">{escape(name)}</th><td>{bound.k:,}</td><td>{bound.n:,}</td>'
             f"<td>{'–' if bound.lower is None else percent(bound.lower)}</td>"
             f"<td>{percent(bound.upper)}</td></tr>"
             for name, bound in bounds
         )
-        titles = ("Chance of", "k", "N", "At least", "At most")
+        titles = ("On a new example", "k", "N", "At least", "At most")
         head = "".join(f'<th scope="col">{title}</th>' for title in titles)
         notes = [*self.qualifications, *filter(None, [self.withheld])]
         if len(bounds) > 1:
             notes.append("Each row holds at that confidence on its own.")
         return (
-            f"<p>{escape(self.claim)}</p><table><thead><tr>{head}</tr></thead>"
+            f"<p>{escape(claims)}</p><table><thead><tr>{head}</tr></thead>"
             f"<tbody>{rows}</tbody></table>"
             + "".join(f"<p><small>{escape(note)}</small></p>" for note in notes)
         )
@@ -100,6 +134,8 @@ class CompressionEvidence:
     ----------
     class_sizes, class_ks : each class's examples, and those of them in the compression set.
     k_with_abstentions : the examples in the compression set or left without a label.
+    class_ks_with_abstentions : the same for each class; None if a model file did not keep them.
+    may_abstain : whether some input gets no label.
     d : a limit on k that was fixed before the data, or None.
     withheld : why there is no lower bound; None only if the learner has a proof of one.
     """
@@ -107,6 +143,8 @@ class CompressionEvidence:
     class_sizes: tuple[int, ...]
     class_ks: tuple[int, ...]
     k_with_abstentions: int
+    class_ks_with_abstentions: tuple[int, ...] | None
+    may_abstain: bool
     d: int | None
     withheld: str | None
 
@@ -119,29 +157,43 @@ class CompressionEvidence:
         *,
         withheld: str | None,
         unlabelled: Flags | None = None,
+        may_abstain: bool = False,
         d: int | None = None,
     ) -> Self:
-        """`compression` and `unlabelled` name rows of y."""
-        abstained = 0 if unlabelled is None else unlabelled.sum() - unlabelled[compression].sum()
+        """`compression` and `unlabelled` name rows of y. The latter imply `may_abstain`."""
+
+        def by_class(labels: Ints) -> tuple[int, ...]:
+            return tuple(np.bincount(labels, minlength=n_classes).tolist())
+
+        counted = np.zeros(len(y), dtype=bool) if unlabelled is None else unlabelled.copy()
+        may_abstain = may_abstain or bool(counted.any())
+        counted[compression] = True
         return cls(
-            class_sizes=tuple(np.bincount(y, minlength=n_classes).tolist()),
-            class_ks=tuple(np.bincount(y[compression], minlength=n_classes).tolist()),
-            k_with_abstentions=len(compression) + int(abstained),
+            class_sizes=by_class(y),
+            class_ks=by_class(y[compression]),
+            k_with_abstentions=int(counted.sum()),
+            class_ks_with_abstentions=by_class(y[counted]),
+            may_abstain=may_abstain,
             d=d,
             withheld=withheld,
         )
 
     def _counts(self) -> list[tuple[int, int]]:
-        """k and n for the risk, for wrong or abstains, and for each class."""
+        """k and n for the risk, for wrong or abstains, and then for each class's two likewise."""
         k, n = sum(self.class_ks), sum(self.class_sizes)
-        per_class = zip(self.class_ks, self.class_sizes, strict=True)
-        return [(k, n), (self.k_with_abstentions, n), *per_class]
+        per_class = [*zip(self.class_ks, self.class_sizes, strict=True)]
+        if self.class_ks_with_abstentions is None:
+            # The upper bound grows with k, so the largest count that is possible gives a valid one.
+            both = [(min(own + self.k_with_abstentions - k, size), size) for own, size in per_class]
+        else:
+            both = [*zip(self.class_ks_with_abstentions, self.class_sizes, strict=True)]
+        return [(k, n), (self.k_with_abstentions, n), *per_class, *both]
 
     @classmethod
     def bounds_of_each(cls, many: Sequence[Self], beta: float, statement: int) -> Floats:
         """The k, n, lower (NaN if withheld) and upper of many certificates, solved together.
 
-        `statement` counts through the risk, wrong or abstains, and the classes.
+        `statement` counts through the risk, wrong or abstains, and the classes for each.
         """
         cases = [(*each._counts()[statement], each.withheld is None) for each in many]
         (k, n, two_sided), places = np.unique(np.transpose(cases), axis=1, return_inverse=True)
@@ -156,10 +208,14 @@ class CompressionEvidence:
         ks, ns = np.transpose(self._counts())
         n = int(ns[0])
         lowers, uppers = bounds_for(ks, ns, beta, two_sided=self.withheld is None)
-        risk, wrong_or_abstains, *per_class = (
+        risk, wrong_or_abstains, *by_class = (
             Bound(int(size), int(count), None if self.withheld else float(lower), float(upper))
             for size, count, lower, upper in zip(ks, ns, lowers, uppers, strict=True)
         )
+        per_class, per_class_both = by_class[: len(classes)], by_class[len(classes) :]
+        uncounted = self.class_ks_with_abstentions is None
+        if uncounted:  # An overstated k proves no lower bound.
+            per_class_both = [replace(bound, lower=None) for bound in per_class_both]
         a_priori = None
         if self.d is not None:
             a_priori = risk_upper_bound(self.d, n, beta) if self.d < n else 1.0
@@ -171,6 +227,9 @@ class CompressionEvidence:
             a_priori=a_priori,
             wrong_or_abstains=wrong_or_abstains,
             per_class=dict(zip(classes, per_class, strict=True)),
+            per_class_wrong_or_abstains=dict(zip(classes, per_class_both, strict=True)),
+            may_abstain=self.may_abstain,
+            qualifications=(UNCOUNTED,) if uncounted else (),
         )
 
 

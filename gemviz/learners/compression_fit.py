@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.arrays import Ints
-from gemviz.balls.classifier import ABSTAIN
+from gemviz.balls.classifier import ABSTAIN, Balls
 from gemviz.balls.space import has_repeats
 from gemviz.errors import InputError
 from gemviz.learners.certificate import REPEATS, CompressionEvidence
@@ -61,6 +61,8 @@ class CompressionFit(Fit):
             self.training.n_classes,
             self.compression,
             unlabelled=np.asarray(self.classifier.predict(X)) == ABSTAIN if len(y) else None,
+            may_abstain=isinstance(self.classifier, Balls)
+            and not self.classifier.covers_everything,
             withheld=self._withheld(),
         )
 

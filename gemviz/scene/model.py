@@ -55,7 +55,10 @@ class Patch:
 
 @dataclass(frozen=True)
 class Statement:
-    """What the certificate says at one β. `lower` is None when it is withheld."""
+    """What the certificate says at one β.
+
+    `lower` is None when it is withheld, and `with_abstentions` empty if it never abstains.
+    """
 
     lower: float | None
     upper: float
@@ -156,6 +159,8 @@ class Scene:
         ]
         if step.abstention:
             parts.append(f"abstains on {percent(step.abstention)}")
+        if both := step.statements[self.beta].with_abstentions:
+            parts.append(f"wrong or abstains {both}")
         if self.illustrative:
             parts.append("points placed by hand")
         return " · ".join(parts)

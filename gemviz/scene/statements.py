@@ -18,7 +18,7 @@ def statement_of(certificate: Certificate, illustrative: bool) -> Statement:
         upper=certificate.upper,
         interval=interval(certificate.lower, certificate.upper),
         claim=EDITED if illustrative else certificate.claim,
-        with_abstentions=interval(both.lower, both.upper),
+        with_abstentions=interval(both.lower, both.upper) if certificate.may_abstain else "",
     )
 
 
@@ -35,7 +35,7 @@ def statements_for(
 def _certificates(
     steps: Sequence[Evidence], beta: float, classes: Sequence[str]
 ) -> Iterator[Certificate]:
-    """Right in their overall bounds, which are solved together where the evidence allows."""
+    """One certificate per step. Only the overall bounds are sure to be filled in."""
     counted = [each for each in steps if type(each) is CompressionEvidence]
     if len(steps) == 1 or len(counted) < len(steps):
         yield from (each.certificate(beta, classes) for each in steps)
@@ -57,6 +57,7 @@ def _certificates(
         a_priori=None,
         wrong_or_abstains=risks[0],
         per_class={},
+        per_class_wrong_or_abstains={},
     )
-    for risk, both in zip(risks, with_abstentions, strict=True):
-        yield replace(blank, **vars(risk), wrong_or_abstains=both)
+    for each, risk, both in zip(counted, risks, with_abstentions, strict=True):
+        yield replace(blank, **vars(risk), wrong_or_abstains=both, may_abstain=each.may_abstain)

@@ -48,6 +48,46 @@ def test_each_statement_counts_its_own_examples(d):
     for number, name in enumerate("AB"):
         own = sample.y == number
         assert certificate.per_class[name] == interval(own[run.blockers].sum(), own.sum())
+        counted = own[list(uncovered | set(run.blockers))].sum()
+        assert certificate.per_class_wrong_or_abstains[name] == interval(counted, own.sum())
+
+
+@pytest.mark.parametrize(("d", "abstains"), [(1, True), (2, False), (None, False)])
+def test_a_classifier_says_that_it_abstains_even_if_no_other_example_is_uncovered(d, abstains):
+    certificate = on_a_line([1, 2], [0, 1], d=d)
+    assert certificate.wrong_or_abstains.k == certificate.k == 1
+    assert certificate.may_abstain == abstains
+    assert ("wrong or abstains on between" in str(certificate)) == abstains
+    assert ("Wrong or abstains, given b" in certificate._repr_html_()) == abstains
+
+
+def test_printing_gives_the_bound_with_abstentions():
+    certificate = certify(paper_run(8)[1], 1e-4, "AB")
+    both = certificate.wrong_or_abstains
+    assert both.upper > 5 * certificate.upper
+    assert str(certificate).splitlines()[1].endswith(f"and {both.upper:.2%} of them.")
+    assert (
+        f"<td>{certificate.per_class_wrong_or_abstains['A'].upper:.2%}</td>"
+        in certificate._repr_html_()
+    )
+
+
+@pytest.mark.parametrize("d", [3, 12, 20])
+def test_bounds_by_class_with_abstentions_fail_no_more_often_than_beta(d):
+    """The classes are uniform on overlapping intervals, so a fine grid gives each true rate."""
+    rng, beta, trials, shift = np.random.default_rng(d), 0.3, 150, 0.85
+    grid = np.linspace(0, 1, 2001)[:, None]
+    misses, widths = np.zeros(2), []
+    for _ in range(trials):
+        y = (rng.random(121) < 0.3).astype(int)
+        X = (rng.random(121) + shift * y)[:, None]
+        run = grow_balls(X[1:], y[1:], (X[0], int(y[0])), LINEAR, d)
+        for label, bound in certify(run, beta, (0, 1)).per_class_wrong_or_abstains.items():
+            truth = np.mean(run.balls.predict(grid + shift * label) != label)
+            misses[label] += not bound.holds_for(truth)
+            widths.append(bound.upper - bound.lower)
+    assert 0 < misses.max() <= beta * trials
+    assert np.mean(widths) < 0.3
 
 
 @pytest.mark.parametrize(("d", "expected"), [(None, None), (500, 1.0), (9000, 1.0)])
@@ -115,7 +155,7 @@ def test_upper_bounds_fail_no_more_often_than_beta_on_tied_data(d):
     inputs = np.arange(12.0)[:, None]
     chance = np.where(inputs[:, 0] < 6, 0.05, 0.9)
     joint = np.array([1 - chance, chance]) / 12
-    misses = np.zeros(4)
+    misses = np.zeros(6)
     for _ in range(trials):
         rows = rng.integers(12, size=41)
         X, y = inputs[rows], (rng.random(41) < chance[rows]).astype(int)
@@ -123,6 +163,8 @@ def test_upper_bounds_fail_no_more_often_than_beta_on_tied_data(d):
         c, predicted = certify(run, beta, (0, 1)), run.balls.predict(inputs)
         wrong = (joint * [predicted == 1, predicted == 0]).sum(axis=1)
         truths = [wrong.sum(), wrong.sum() + np.mean(predicted == ABSTAIN), *wrong / joint.sum(1)]
-        bounds = (c, c.wrong_or_abstains, *c.per_class.values())
+        truths += [*(joint * [predicted != 0, predicted != 1]).sum(axis=1) / joint.sum(1)]
+        by_class = (*c.per_class.values(), *c.per_class_wrong_or_abstains.values())
+        bounds = (c, c.wrong_or_abstains, *by_class)
         misses += [not bound.holds_for(truth) for bound, truth in zip(bounds, truths, strict=True)]
     assert 0 < misses.max() <= beta * trials

@@ -32,7 +32,8 @@ def test_each_step_and_beta_has_the_certificate_of_a_fresh_fit(dataset, learner)
             both = expected.wrong_or_abstains
             assert (said.lower, said.upper) == pytest.approx((expected.lower, expected.upper))
             assert (step.k, said.claim) == (expected.k, expected.claim)
-            assert said.with_abstentions == interval(both.lower, both.upper)
+            stated = interval(both.lower, both.upper) if expected.may_abstain else ""
+            assert said.with_abstentions == stated
         assert step.withheld == expected.withheld
         assert step.risk == (sample.population and Truth.of(fit.classifier, sample.population).risk)
 
@@ -44,6 +45,8 @@ def test_a_caption_describes_its_own_step():
     assert finished == "k = 35, N = 500 · certified risk 2.87% to 13.77% at β = 10⁻⁴"
     assert earlier.startswith("k = 11 (stopped at d = 11), N = 500 · certified risk 0.25% to 6.85%")
     assert "abstains on" in earlier
+    both = Outcome.of(PAPER, GEM(d=11), 1e-4).certificate.wrong_or_abstains
+    assert earlier.endswith(f"wrong or abstains {interval(both.lower, both.upper)}")
 
 
 def test_a_k_that_only_reached_d_is_marked():

@@ -14,7 +14,7 @@ from gemviz.learners.gem.learner import GEM
 from gemviz.scene.model import EDITED
 from gemviz.settings import Settings
 from gemviz.spreadsheet import to_csv
-from tests.pages import parts, run_page, shown
+from tests.pages import parts, run_page, scenes, shown
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*non-interactive")]
 
@@ -54,7 +54,8 @@ def script_of(app):
 )
 def test_explore(run, query):
     app = run_page(**query)
-    counts, sentence = run(script_of(app)).splitlines()
+    counts, sentence, *abstention = run(script_of(app)).splitlines()
+    assert bool(abstention) == bool(scenes(app)[0]["steps"][-1]["statements"][0][4])
     assert (counts, sentence) == (f"k = {shown(app).k} N = {shown(app).n}", shown(app).claim)
 
 
@@ -62,7 +63,7 @@ def test_compare(run):
     app = run_page("compare", kernels="linear,lifted,cosine", dataset="rings", d=200)
     printed = run(script_of(app))
     table = dict(parts(app, "table")[0]["columns"])
-    ranges = [" to ".join(ends) for ends in re.findall(r"between (\S+) and (\S+)", printed)]
+    ranges = [" to ".join(ends) for ends in re.findall(r"label to between (\S+) and (\S+)", printed)]
     assert re.findall(r"k = (\d+)", printed) == [k.removesuffix(" †") for k in table["k"]]
     assert (ranges[::2], ranges[1::2]) == (table["Risk at β"], table["Risk at β/3"])
 

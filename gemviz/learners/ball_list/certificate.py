@@ -76,6 +76,7 @@ class BallListEvidence(Draw):
             a_priori=None,
             wrong_or_abstains=risk,
             per_class={},
+            per_class_wrong_or_abstains={},
             errors=self.errors,
             kappa=self.kappa,
             bounds=bounds,

@@ -69,6 +69,7 @@ def evidence_of(run: Construction, n_classes: int) -> CompressionEvidence:
         n_classes,
         run.blockers,
         unlabelled=run.removed_by == NEVER,
+        may_abstain=not run.balls.covers_everything,
         d=run.d,
         withheld=REPEATS if run.repeats else BOUNDARY_TIE if run.tied.any() else None,
     )

@@ -46,6 +46,7 @@ class HoldOutEvidence:
         errors = [sum(self.class_errors), *self.class_errors]
         uppers = holdout_bound(sizes, errors, beta).tolist()
         risk, *per_class = (Bound(0, n, None, up) for n, up in zip(sizes, uppers, strict=True))
+        by_class = dict(zip(classes, per_class, strict=True))
         return HoldOutCertificate(
             **vars(risk),
             beta=float(beta),
@@ -53,7 +54,8 @@ class HoldOutEvidence:
             d=None,
             a_priori=None,
             wrong_or_abstains=risk,
-            per_class=dict(zip(classes, per_class, strict=True)),
+            per_class=by_class,
+            per_class_wrong_or_abstains=by_class,
             errors=errors[0],
         )
 

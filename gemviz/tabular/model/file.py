@@ -9,13 +9,13 @@ from pydantic import ValidationError
 
 from gemviz.errors import InputError
 from gemviz.files import write_file
-from gemviz.tabular.model.migration import from_version_1
+from gemviz.tabular.model.migration import migrated
 from gemviz.tabular.model.schema import model_from_dict, model_to_dict
 from gemviz.tabular.model.table_model import TableModel
 from gemviz.tabular.reading.table import read_bytes
 
 FORMAT = "gemviz-model"
-VERSION = 2
+VERSION = 3
 MAX_MEGABYTES = 250
 _ENVELOPE = ("format", "version", "checksum")
 
@@ -62,7 +62,7 @@ def model_from_json(content: str | bytes) -> TableModel:
     try:
         if version not in range(1, VERSION + 1):
             raise ValueError("it names no version of the format")
-        return model_from_dict(from_version_1(parts) if version == 1 else parts)
+        return model_from_dict(migrated(parts, version))
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise InputError(f"The model file is damaged: {_cause(error).rstrip('.')}.") from error
 

@@ -5,7 +5,13 @@ from gemviz.tabular.model.summary import Json
 _RENAMED = {"class_blockers": "class_ks", "blockers_or_uncovered": "k_with_abstentions"}
 
 
-def from_version_1(old: Json) -> Json:
+def migrated(parts: Json, version: int) -> Json:
+    for step in (_from_version_1, _from_version_2)[version - 1 :]:
+        parts = step(parts)
+    return parts
+
+
+def _from_version_1(old: Json) -> Json:
     """Version 1 knew two learners, both made of balls, and kept their settings among the rest."""
     evidence, origin, lines = old["evidence"], old["provenance"], old["examples"]["lines"]
     if old["learner"] == "gem":
@@ -23,3 +29,24 @@ def from_version_1(old: Json) -> Json:
         "classifier": old["balls"],
         "compression": compression,
     }
+
+
+def _from_version_2(old: Json) -> Json:
+    """Version 2 did not count abstentions by class."""
+    if race := old["race"]:
+        race = race | {"finalists": [_with_abstentions(each) for each in race["finalists"]]}
+    return _with_abstentions(old) | {"race": race}
+
+
+def _with_abstentions(holder: Json) -> Json:
+    evidence = holder["evidence"]
+    if "class_ks" not in evidence:
+        return holder
+    k = sum(evidence["class_ks"])
+    no_others = evidence["k_with_abstentions"] == k
+    added = {
+        "class_ks_with_abstentions": evidence["class_ks"] if no_others else None,
+        # Only GEM had a d here, and it lacks an infinite ball exactly when k reaches d.
+        "may_abstain": k == evidence["d"],
+    }
+    return holder | {"evidence": evidence | added}

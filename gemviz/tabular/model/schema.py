@@ -190,6 +190,7 @@ def _check_classifier(model: TableModel) -> None:
             _require(feature.scale > 0, "a scale is not positive")
     classifier, example = model.classifier, model.points(examples.values[:1])
     classifier.predict(example)
+    _require(model.certificate.may_abstain == model.may_abstain, "its abstentions do not fit it")
     if isinstance(classifier, Scoring):
         _require(classifier.scores(example).shape[1] == len(known), "it scores unknown classes")
     if isinstance(classifier, Balls):

@@ -51,6 +51,10 @@ def certificate_to_dict(model: TableModel) -> Json:
         "a_priori": found.a_priori,
         "wrong_or_abstains": _bound(found.wrong_or_abstains),
         "per_class": {name: _bound(bound) for name, bound in found.per_class.items()},
+        "may_abstain": found.may_abstain,
+        "per_class_wrong_or_abstains": {
+            name: _bound(bound) for name, bound in found.per_class_wrong_or_abstains.items()
+        },
         **{name: value for name, value in asdict(found).items() if name not in common},
     }
 

@@ -21,6 +21,7 @@ export function summaryOf({ scene, step, statement }) {
     `k = ${whole(step.k)}${step.limited ? " (stopped by d)" : ""}`,
     `${scene.illustrative ? "illustrative interval" : "risk"} ${statement[2]}`,
     ...(step.abstention.value ? [`abstains on ${step.abstention.text}`] : []),
+    ...(statement[4] ? [`wrong or abstains ${statement[4]}`] : []),
   ].join(" · ");
 }
 
@@ -59,7 +60,12 @@ const small = (...parts) => element("p", { class: "gv-small" }, ...parts);
 export function barCard(moment, scale) {
   if (!moment.statement) return "";
   const kind = moment.scene.illustrative ? "Illustrative bound" : "Risk";
-  return card(moment, element("p", { class: "gv-headline gv-modest" }, `${kind} ${moment.statement[2]}`), gaugeOf(moment, scale));
+  const withAbstentions = moment.statement[4];
+  return card(moment,
+    element("p", { class: "gv-headline gv-modest" }, `${kind} ${moment.statement[2]}`),
+    gaugeOf(moment, scale),
+    withAbstentions ? small("It may abstain. Counting that as wrong gives ", element("b", {}, withAbstentions), ".") : "",
+  );
 }
 
 /** @param {Moment} moment @param {number} scale */
@@ -83,14 +89,14 @@ export function fullCard(moment, scale) {
 }
 
 /** @param {Moment} moment @param {string} withAbstentions */
-function limitAlarm({ scene, step: { number, k, abstention } }, withAbstentions) {
+function limitAlarm({ scene, step: { number, k, abstention, risk } }, withAbstentions) {
   const heading = (/** @type {string} */ rest) => element("p", {}, element("b", {}, `Stopped at d = ${whole(number)}, ${rest}.`));
   if (!scene.balls) {
     const wrong = `with ${whole(k - number)} other ${k - number === 1 ? "example" : "examples"} still wrong`;
     return element("div", { class: "gv-alarm" }, heading(wrong), small("Each of them counts in k, beside the picks."));
   }
   return element("div", { class: "gv-alarm" },
-    heading(`and abstains on ${abstention.text}`),
+    heading(`and abstains on ${abstention.text} of ${risk ? "new" : "the N"} examples`),
     element("div", { class: "gv-split" }, element("div", { style: `width:${100 * abstention.value}%` }), element("div")),
     small("So k only reached its limit. Counting abstentions as wrong gives ", element("b", {}, withAbstentions), "."),
   );

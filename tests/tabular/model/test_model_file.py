@@ -10,6 +10,7 @@ from gemviz.kernels.catalogue import KERNELS
 from gemviz.tabular import Recipe, certify_table, load_model, read_table, save_model
 from gemviz.tabular.model.file import checksum, model_from_json, model_to_json
 from gemviz.tabular.recipe import LEARNERS
+from tests.released.commands import write_tables
 from tests.tabular.orchard import as_table, orchard
 
 SAVED = Path(__file__).parents[1] / "saved"
@@ -54,6 +55,21 @@ def test_each_learner_and_each_winner_of_a_race_has_a_saved_file():
     assert winners == {"hold-out", "gem", "svm", "ball-list"}
 
 
+def test_an_old_file_says_of_abstentions_only_what_its_counts_prove(tmp_path):
+    write_tables(tmp_path)
+    old = load_model(SAVED.parents[1] / "released/outputs/model-limited.json")
+    recipe = Recipe(kernel=old.kernel, features=("width", "mass"), d=8)
+    fresh = certify_table(read_table(tmp_path / "train.csv"), recipe).certificate
+    found = old.certificate
+    assert (found.may_abstain, found.wrong_or_abstains) == (True, fresh.wrong_or_abstains)
+    for name, exact in fresh.per_class_wrong_or_abstains.items():
+        proved = found.per_class_wrong_or_abstains[name]
+        assert proved.lower is None
+        assert proved.upper >= exact.upper
+    assert "saved without each class's abstentions" in str(found)
+    assert model_from_json(model_to_json(old)).certificate == found
+
+
 def test_layout_does_not_matter():
     text = RELEASED[0].read_text()
     relaid = json.dumps(json.loads(text), indent=4, sort_keys=True).encode("utf-8-sig")
@@ -67,7 +83,7 @@ def test_layout_does_not_matter():
         (lambda text: "[" * 100_000, "not JSON"),
         (lambda text: b"\x80\x04\x95", "not JSON"),
         (lambda text: "[1]", "not a model"),
-        (lambda text: text.replace('"version": 1', '"version": 3'), "newer gemviz"),
+        (lambda text: text.replace('"version": 1', '"version": 99'), "newer gemviz"),
         (lambda text: text.replace('"values": [[', '"values": [[1'), "checksum"),
     ],
 )
