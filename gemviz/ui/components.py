@@ -20,20 +20,6 @@ from gemviz.web_files import VIEWER_FOLDER, plotly_script
 
 WEB = Path(__file__).with_name("web")
 
-_LOADER = """
-export default function (component) {
-  const { module, data } = JSON.parse(new TextDecoder().decode(component.data));
-  window.gemvizFile ??= (folder, name) =>
-    new URL(`${FOLDERS[folder]}/${name}`, document.baseURI).href;
-  window.gemvizStyle ??= new Promise((onload) => {
-    const link = { rel: "stylesheet", href: gemvizFile("viewer", "viewer.css"), onload };
-    document.head.prepend(Object.assign(document.createElement("link"), link));
-  });
-  Promise.all([import(gemvizFile("web", `${module}.js`)), gemvizStyle])
-    .then(([part]) => part.default({ ...component, data }));
-}
-"""
-
 
 @cache
 def _folders() -> dict[str, tuple[str, Path]]:
@@ -48,8 +34,9 @@ def _folders() -> dict[str, tuple[str, Path]]:
 @cache
 def _renderer() -> Callable[..., Any]:
     paths = {role: f"component/{__name__}.{name}" for role, (name, _) in _folders().items()}
-    loader = f"const FOLDERS = {json.dumps(paths)};{_LOADER}"
-    return component("gemviz", js=loader, isolate_styles=False)
+    loader = (WEB / "loader.js").read_text(encoding="utf-8")
+    script = f"const FOLDERS = {json.dumps(paths)};\n{loader}"
+    return component("gemviz", js=script, isolate_styles=False)
 
 
 def serve_files() -> None:

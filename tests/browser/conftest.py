@@ -3,6 +3,7 @@ import os
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.browser import webkit as webkit_driver
 from tests.browser.driver import App, Server, find_chromium
 
 
@@ -22,8 +23,16 @@ def browser():
         browser.close()
 
 
+@pytest.fixture
+def webkit():
+    if not webkit_driver.is_installed():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("No WebKitWebDriver or no Xvfb.")
+    with webkit_driver.launch() as running:
+        yield running
+
+
 @pytest.fixture(scope="session")
-def server(browser):
+def server():
     with Server() as running:
         yield running
 

@@ -22,6 +22,16 @@ IDLE = """(jobs) => {
         && all('.gv-chart').every((chart) => chart.querySelector('svg'))
         && all('.stBidiComponent').every((part) => part.querySelector('[class^=gv-]'));
 }"""
+# The interval, and whether the picture has both the blue and the orange regions.
+DRAWN = """(() => {
+    const canvas = document.querySelector(".gv-canvas[data-title] .gv-regions");
+    const headline = document.querySelector(".gv-headline");
+    if (!canvas || !headline) return "";
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    const tinted = (sign) => (red, at) => at % 4 == 0 && sign * (red - data[at + 2]) > 25;
+    const share = (sign) => (4 * data.filter(tinted(sign)).length) / data.length;
+    return `${headline.textContent} ${share(1) > 0.1} ${share(-1) > 0.3}`;
+})()"""
 
 
 def find_chromium():
@@ -109,6 +119,7 @@ class App:
             if sent == self.messages_sent and self.page.evaluate(IDLE, self.jobs):
                 break
         self.faults += self.page.get_by_test_id("stException").all_inner_texts()
+        self.faults += self.page.locator(".gv-failure").all_inner_texts()
         return self
 
     def with_every_step(self):

@@ -12,7 +12,7 @@ import pytest
 from websockets.sync.client import connect
 
 from gemviz.cli import main
-from tests.browser.driver import Server
+from tests.browser.driver import DRAWN, Server
 
 pytestmark = pytest.mark.slow
 
@@ -30,16 +30,6 @@ PREFERENCES = {
     "browser.safebrowsing.phishing.enabled": False,
     "browser.region.update.enabled": False,
 }
-# The interval, and whether the picture has both the blue and the orange regions.
-DRAWN = """(() => {
-    const canvas = document.querySelector(".gv-canvas[data-title] .gv-regions");
-    const headline = document.querySelector(".gv-headline");
-    if (!canvas || !headline) return "";
-    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    const tinted = (sign) => (red, at) => at % 4 == 0 && sign * (red - data[at + 2]) > 25;
-    const share = (sign) => (4 * data.filter(tinted(sign)).length) / data.length;
-    return `${headline.textContent} ${share(1) > 0.1} ${share(-1) > 0.3}`;
-})()"""
 
 
 @pytest.fixture

@@ -3,14 +3,15 @@
 
 import { element, mounted } from "./dom.js";
 
-/** @type {typeof import("../../viewer/web/card.js")} */
-const { gauge, scaleFor } = await import(gemvizFile("viewer", "card.js"));
+/** @type {Promise<typeof import("../../viewer/web/card.js")>} */
+const cardModule = import(gemvizFile("viewer", "card.js"));
 
 export default mounted(class {
   root = element("div", { class: "gv-card" });
 
   /** @param {{lower: number | null, upper: number, label: string}} range */
-  update(range) {
+  async update(range) {
+    const { gauge, scaleFor } = await cardModule;
     this.root.replaceChildren(gauge(range, null, scaleFor([range.upper])));
   }
 });

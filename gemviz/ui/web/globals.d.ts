@@ -1,2 +1,6 @@
-/** The address of a served file. The loader in components.py defines it. */
-declare function gemvizFile(folder: "web" | "viewer" | "plotly", name: string): string;
+/** Where each folder is served. components.py defines it, for loader.js alone. */
+declare const FOLDERS: Record<"web" | "viewer" | "plotly", string>;
+/** The address of a served file. loader.js defines it. */
+declare var gemvizFile: (folder: keyof typeof FOLDERS, name: string) => string;
+/** Settles when the viewer's style sheet has arrived. */
+declare var gemvizStyle: Promise<unknown> | undefined;

@@ -9,8 +9,9 @@ import { Outbox } from "./outbox.js";
 /** @import {Change, Receipt} from "./changes.js" */
 /** @typedef {Show & {key: string, request: string | null, withoutPage: string | null, receipt: Receipt | null, apart: boolean, follow: Record<string, string>}} Sent */
 
-/** @type {typeof import("../../viewer/web/viewer.js")} */
-const { Viewer } = await import(gemvizFile("viewer", "viewer.js"));
+const viewerModule = import(gemvizFile("viewer", "viewer.js"));
+/** It has arrived before any part is mounted. @type {typeof import("../../viewer/web/viewer.js").Viewer} */
+let Viewer;
 
 const PAUSE_MS = 150;
 const IDLE_MS = 350;
@@ -148,4 +149,8 @@ class Part {
   }
 }
 
-export default mounted(Part);
+/** @param {unknown} component */
+export default async function (component) {
+  ({ Viewer } = await viewerModule);
+  return mounted(Part)(component);
+}

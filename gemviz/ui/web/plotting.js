@@ -9,7 +9,8 @@ const USUAL_FONT_PX = 15;
 
 export const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false };
 
-export const plotly = new Promise((resolve, onerror) => {
+export const plotly = new Promise((resolve, reject) => {
+  const onerror = () => reject(new Error("plotly.min.js did not arrive"));
   const script = { src: gemvizFile("plotly", "plotly.min.js"), onload: () => resolve(window.Plotly), onerror };
   document.head.append(Object.assign(document.createElement("script"), script));
 });
