@@ -12,7 +12,8 @@ from gemviz.figures import palette
 from gemviz.figures.style import axis, literal, new_figure
 from gemviz.scene.look import class_name
 
-# In three dimensions Plotly has few markers, and its crosses are too thin to see.
+# In three dimensions Plotly has few markers, and its crosses are too thin to see. So the next
+# five classes have the same five, larger.
 _SOLID_MARKERS = ("circle", "square", "diamond", "circle-open", "square-open")
 _CIRCLE_STEPS = 65
 _GRID_LINE_EVERY = 4
@@ -40,7 +41,7 @@ def class_marks(points: Floats, sample: Sample) -> list[go.Scatter | go.Scatter3
             literal(class_name(name)),
             color=palette.colour(label),
             symbol=_SOLID_MARKERS[label % len(_SOLID_MARKERS)] if solid else palette.marker(label),
-            size=5.5,
+            size=8.5 if solid and label // len(_SOLID_MARKERS) % 2 else 5.5,
         )
         for label, name in enumerate(sample.classes)
     ]

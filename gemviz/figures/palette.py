@@ -15,7 +15,8 @@ TRUE_RISK = INK
 
 def series(index: int) -> dict[str, str]:
     """The marker of a kernel or a case. It avoids the looks of classes A and B."""
-    return {"color": colour((5, 6, 2, 3, 4, 7)[index % 6]), "symbol": marker(2 + index % 5)}
+    label = (2, 3, 6, 5, 7, 4, 9, 8)[index % 8]
+    return {"color": colour(label), "symbol": marker(label)}
 
 
 def translucent(hex_colour: str, opacity: float) -> str:

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from gemviz.plotting.painter import DARK_PAPER, LIGHT_PAPER, Legend, ink_on, paint
-from gemviz.plotting.text import as_text, wrapped
+from gemviz.plotting.text import as_text, display_width, wrapped
 from gemviz.progress import Progress, quietly
 from gemviz.scene import Look, Scene, Step
 
@@ -155,7 +155,7 @@ def add_caption(
 
 def _add_legend(figure: Figure, legend: Legend, inches: float, ink: str) -> int:
     """Put it under the pictures, and return its number of rows."""
-    entry_inches = (max(map(len, legend)) * 0.5 + 4) * TEXT_SIZE / 72
+    entry_inches = (max(map(display_width, legend)) * 0.5 + 4) * TEXT_SIZE / 72
     rows = math.ceil(len(legend) / max(int(inches / entry_inches), 1))
     box = figure.legend(
         legend.values(),

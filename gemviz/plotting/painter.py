@@ -15,7 +15,7 @@ from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
 
 from gemviz.arrays import Ints
-from gemviz.plotting.text import as_text
+from gemviz.plotting.text import as_text, printable
 from gemviz.scene import Look, Scene, Step
 from gemviz.scene.look import ABSTENTION, MARKS, MISS, REGION_STRENGTH, colour, greys, marker
 from gemviz.scene.model import Lines
@@ -23,7 +23,8 @@ from gemviz.scene.model import Lines
 Legend = dict[str, Artist]
 
 LIGHT_PAPER, DARK_PAPER = "#ffffff", "#14151a"
-_MARKERS = {
+_HOURGLASS = np.array([(-1, -1.1), (1, -1.1), (0.2, 0), (1, 1.1), (-1, 1.1), (-0.2, 0), (-1, -1.1)])
+_MARKERS: dict[str, str | Path] = {
     "circle": "o",
     "x": "X",
     "square": "s",
@@ -31,6 +32,10 @@ _MARKERS = {
     "triangle-up": "^",
     "cross": "P",
     "triangle-down": "v",
+    "triangle-left": "<",
+    "triangle-right": ">",
+    "hourglass": Path(_HOURGLASS, closed=True),
+    "bowtie": Path(_HOURGLASS[:, ::-1], closed=True),
     "star": "*",
 }
 _FEW_POINTS = 150
@@ -86,7 +91,10 @@ class _Painter:
         for drawn, axis in zip((ax.xaxis, ax.yaxis), self.scene.axes, strict=True):
             as_text(drawn.set_label_text(axis.title))
             if axis.categories:
-                drawn.set_ticks(range(len(axis.categories)), axis.categories, parse_math=False)
+                names = [*map(printable, axis.categories)]
+                drawn.set_ticks(range(len(names)), names)
+                for tick in drawn.get_ticklabels():
+                    as_text(tick)
 
     def regions(self) -> Iterator[tuple[str, Artist]]:
         scene, window, truth = self.scene, self.scene.window, self.scene.truth

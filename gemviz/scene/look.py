@@ -13,8 +13,19 @@ MISS = "#e0306a"
 # A region is its class's colour at this strength, mixed with the background.
 REGION_STRENGTH = 0.27
 
-_COLOURS = ("#2b83d6", "#e07b00", "#00996e", "#c768a0", "#a39200", "#3fb0c9", "#b5542a", "#7d7d99")
-_MARKERS = ("circle", "x", "square", "diamond", "triangle-up", "cross", "triangle-down")
+# Any two of these and ABSTENTION are 14 apart in CIELAB, with normal sight or any one cone missing.
+_LOOKS = (
+    ("#2b83d6", "circle"),
+    ("#e07b00", "x"),
+    ("#00996e", "square"),
+    ("#f078cc", "diamond"),
+    ("#546c00", "triangle-up"),
+    ("#c09c60", "cross"),
+    ("#a85448", "triangle-left"),
+    ("#845490", "hourglass"),
+    ("#5454cc", "triangle-right"),
+    ("#f0543c", "bowtie"),
+)
 _LONGEST_NAME = 18
 
 
@@ -68,11 +79,13 @@ class Look:
 
 
 def colour(label: int) -> str:
-    return ABSTENTION if label < 0 else _COLOURS[label % len(_COLOURS)]
+    return ABSTENTION if label < 0 else _LOOKS[label % len(_LOOKS)][0]
 
 
 def marker(label: int) -> str:
-    return _MARKERS[label % len(_MARKERS)] if label >= 0 else "triangle-down"
+    """Plotly's name for the shape. When the colours come round again, each has another shape."""
+    laps, place = divmod(label, len(_LOOKS))
+    return "triangle-down" if label < 0 else _LOOKS[(place + laps) % len(_LOOKS)][1]
 
 
 def greys(n_classes: int) -> list[str]:

@@ -10,12 +10,17 @@ const polygon = (corners, radius, turn = 0) => Array.from({ length: corners }, (
 const ARM = [[-0.36, -1.2], [0.36, -1.2], [0.36, -0.36]];
 const QUARTER_TURNS = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 const CROSS = QUARTER_TURNS.flatMap(([cos, sin]) => ARM.map(([x, y]) => [x * cos - y * sin, x * sin + y * cos]));
+const HOURGLASS = [[-1, -1.1], [1, -1.1], [0.2, 0], [1, 1.1], [-1, 1.1], [-0.2, 0]];
 /** @type {Record<string, number[][]>} */
 const POLYGONS = {
   square: polygon(4, () => 1.27, 1 / 8),
   diamond: polygon(4, () => 1.3),
   "triangle-up": polygon(3, () => 1.3),
   "triangle-down": polygon(3, () => 1.3, 1 / 2),
+  "triangle-left": polygon(3, () => 1.3, 3 / 4),
+  "triangle-right": polygon(3, () => 1.3, 1 / 4),
+  hourglass: HOURGLASS,
+  bowtie: HOURGLASS.map(([x, y]) => [y, x]),
   cross: CROSS,
   x: CROSS.map(([x, y]) => [(x - y) / Math.SQRT2, (x + y) / Math.SQRT2]),
   star: polygon(10, (corner) => (corner % 2 ? 0.54 : 1.4)),
