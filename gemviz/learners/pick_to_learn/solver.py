@@ -16,6 +16,10 @@ from gemviz.learners.pick_to_learn.picking import Trainer, shortfalls
 
 # Iterations times examples, in one fit of the SVM.
 _MOST_SOLVER_WORK = 20_000_000
+# An iteration on fewer examples is charged as one on this many.
+_LEAST_SIZE = 50
+# All pairs of classes together get at most this multiple of the work of two classes.
+_MANY_CLASS_ALLOWANCE = 4
 _MOST_CACHED_VALUES = 16_000_000
 # libsvm keeps kernel values in single precision.
 _LARGEST_DISTANCE = 1e30
@@ -81,13 +85,17 @@ class SVMTrainer(Trainer[Solution]):
         self._gram = gram
 
 
-def iteration_limit(n_examples: int, cost: float) -> int:
-    """Where the solver stops, converged or not. A harder margin needs more iterations.
+def iteration_limit(labels: Ints, cost: float) -> int:
+    """Where the solver stops on each pair of classes. A harder margin needs more iterations.
 
-    A count keeps the learner deterministic, and so the certificate valid; a clock would not.
+    A count from the labels being fitted keeps the certificate valid. A clock would not, and nor
+    would the number of classes in the whole sample.
     """
-    ample = (2 + n_examples**2 / 400) * max(cost, 1000)
-    return int(min(ample, _MOST_SOLVER_WORK / max(n_examples, 50)))
+    counts = np.unique(labels, return_counts=True)[1].tolist()
+    pair_sizes = (max(one + other, _LEAST_SIZE) for one, other in combinations(counts, 2))
+    size = max(len(labels), _LEAST_SIZE, sum(pair_sizes) / _MANY_CLASS_ALLOWANCE)
+    ample = (2 + len(labels) ** 2 / 400) * max(cost, 1000)
+    return int(min(ample, _MOST_SOLVER_WORK / size))
 
 
 def _solve(gram: Floats, labels: Ints, cost: float) -> Any:
@@ -96,7 +104,7 @@ def _solve(gram: Floats, labels: Ints, cost: float) -> Any:
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import SVC
 
-    limit = iteration_limit(len(labels), cost)
+    limit = iteration_limit(labels, cost)
     machine = SVC(kernel="precomputed", C=cost, max_iter=limit, random_state=0)
     with (
         config_context(assume_finite=True, skip_parameter_validation=True),

@@ -8,7 +8,8 @@ from gemviz.data import load_sample
 from gemviz.errors import InputError
 from gemviz.kernels import RBF, Linear, Polynomial
 from gemviz.learners import Training
-from gemviz.learners.pick_to_learn import svm
+from gemviz.learners.pick_to_learn import solver, svm
+from gemviz.learners.pick_to_learn.solver import iteration_limit
 from gemviz.learners.pick_to_learn.svm import SVM
 from tests.learners.gem.samples import KERNELS, examples
 
@@ -94,3 +95,21 @@ def test_a_damaged_blueprint_is_refused(damage):
     plan = SVM(d=1).fit(TRAINING).blueprint
     with pytest.raises(InputError, match="An SVM"):
         replace(plan, **damage).classifier(Linear(), PLACES[:2])
+
+
+def test_many_classes_share_the_solvers_work():
+    two, many = (iteration_limit(np.arange(2000) % count, 1e4) for count in (2, 20))
+    assert two == iteration_limit(np.arange(2000) % 3, 1e4) == 10_000
+    assert 3 * two * 2000 < many * 190 * 200 <= 4 * two * 2000
+
+
+def test_a_shared_limit_still_gives_a_compression(monkeypatch):
+    monkeypatch.setattr(solver, "_MOST_SOLVER_WORK", 1000)
+    rng = np.random.default_rng(0)
+    labels = rng.integers(8, size=120)
+    training = Training(
+        rng.normal(size=(8, 2))[labels] + rng.normal(0, 0.1, (120, 2)), labels, 8, 1
+    )
+    fit = SVM(d=30).fit(training)
+    assert (fit.notes, len(fit.compression) < 100) == ((svm.NOT_CONVERGED,), True)
+    assert SVM(d=30).fit(training.keeping(np.sort(fit.compression))).blueprint == fit.blueprint
