@@ -63,7 +63,9 @@ def test_compare(run):
     app = run_page("compare", kernels="linear,lifted,cosine", dataset="rings", d=200)
     printed = run(script_of(app))
     table = dict(parts(app, "table")[0]["columns"])
-    ranges = [" to ".join(ends) for ends in re.findall(r"label to between (\S+) and (\S+)", printed)]
+    ranges = [
+        " to ".join(ends) for ends in re.findall(r"label to between (\S+) and (\S+)", printed)
+    ]
     assert re.findall(r"k = (\d+)", printed) == [k.removesuffix(" †") for k in table["k"]]
     assert (ranges[::2], ranges[1::2]) == (table["Risk at β"], table["Risk at β/3"])
 

@@ -15,8 +15,11 @@ from gemviz.formatting import counted
 from gemviz.tabular.reading.grid import Grid
 from gemviz.tabular.reading.header import joined_names
 from gemviz.tabular.reading.layout import Layout
-from gemviz.tabular.reading.shape import quoted
+from gemviz.tabular.reading.names import default_name
+from gemviz.tabular.reading.numbers import matches
+from gemviz.tabular.reading.shape import Shape, quoted
 
+_FRACTION = r"^[-+]?\d*[.,]\d+$"
 _UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)?|__index_level_\d+__")
 
 
@@ -35,16 +38,22 @@ class Body:
     hidden: Collection[int] = ()
     categorical: Collection[int] = ()
     """The places of the columns that the file itself declares to be categories."""
+    not_missing: tuple[str, ...] = ()
+    keep_case: bool = False
+    """The two `ReadOptions` that keep every declared category, and keep them apart."""
 
 
 def cut_body(grid: Grid, layout: Layout, separator: str | None) -> Body:
     keep = np.zeros(len(grid.lines), dtype=bool)
     keep[layout.data.start : layout.data.stop] = True
     header_rows = grid.rows(layout.header.start, layout.header.stop)
-    # The header comes again where files were joined. A row of digits may be data, though.
+    # The header comes again, with any titles, where files were joined. Digits may be data, though.
     if header_rows and not all(cell.isdigit() for cell in header_rows[0] if cell):
         for row in header_rows:
             keep &= ~grid.rows_equal_to(row)
+        for place in np.flatnonzero(keep[:-1] & grid.rows_equal_to(header_rows[0])[1:]).tolist():
+            while keep[place] and layout.shape.is_title(grid.row(place)):
+                keep[place], place = False, place - 1
     if not keep.any():
         raise InputError("The table has no rows of data.")
     header = joined_names(header_rows) if header_rows else None
@@ -56,7 +65,7 @@ def cut_body(grid: Grid, layout: Layout, separator: str | None) -> Body:
     if separator is not None:
         usual = int(np.bincount(lengths).argmax())
         if header and grid.lengths[layout.header[0]] == usual - 1 and usual - 1 in used:
-            header = _name_row_labels(header, columns, usual)
+            header = _with_missing_name(header, columns[:usual], layout.shape, notes)
         _check_long_rows(columns, lines, lengths, max(usual, layout.width))
         notes += _short_rows(lines, lengths, used[-1] + 1, separator)
     used = sorted({*used, *(j for j, name in enumerate(header or ()) if name)})
@@ -101,14 +110,22 @@ def _hidden_rows(grid: Grid, lines: Ints) -> list[str]:
     ]
 
 
-def _name_row_labels(header: list[str], columns: list[pa.Array], usual: int) -> list[str]:
-    """R's write.table gives the column of row labels no cell in the header."""
-    if pc.count_distinct(columns[0]).as_py() < len(columns[0]):
+def _with_missing_name(
+    header: list[str], columns: list[pa.Array], shape: Shape, notes: list[str]
+) -> list[str]:
+    """R leaves its row labels unnamed, and some archives a class before or after the numbers."""
+    first, last = columns[0], len(columns) - 1
+    if pc.count_distinct(first).as_py() == len(first) and not matches(first, _FRACTION).any():
+        return ["", *header[:-1]]
+    [place, *others] = sorted({*range(last + 1)} - shape.numeric) or [-1]
+    # Without any fraction, the extra cell may come from a decimal comma.
+    if others or place not in (0, last) or not any(matches(c, _FRACTION).any() for c in columns):
         raise InputError(
-            f"The header has {usual - 1} names, but the rows have {usual} cells. "
+            f"The header has {last} names, but the rows have {last + 1} cells. "
             "Check the separator, or add the missing name."
         )
-    return ["", *header[:-1]]
+    notes.append(f"The header lacks a name, taken to be that of the text in column {place + 1}.")
+    return [*header[:place], default_name(place + 1), *header[place:-1]]
 
 
 def _check_long_rows(columns: list[pa.Array], lines: Ints, lengths: Ints, width: int) -> None:

@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import chain, filterfalse
 
 import arff
 import numpy as np
@@ -10,6 +11,7 @@ import pyarrow as pa
 from gemviz.errors import InputError
 from gemviz.progress import Progress
 from gemviz.tabular.reading.body import Body
+from gemviz.tabular.reading.columns import MISSING, category_key
 from gemviz.tabular.reading.grid import trimmed
 from gemviz.tabular.reading.limits import check_shape
 from gemviz.tabular.reading.numbers import spell_number, spell_numbers
@@ -17,39 +19,46 @@ from gemviz.tabular.reading.options import Question
 
 LIBSVM_FEATURE = "feature "
 
-_ARFF = re.compile(r"(?:\s|%[^\r\n]*)*+@relation\s", re.IGNORECASE)
-_ATTRIBUTE = r"(?i)^(\s*@attribute\s+(?:'.*?'|\".*?\"|\S+)\s+)"
-_DATES, _INTEGERS = re.compile(rf"{_ATTRIBUTE}date\b.*"), re.compile(rf"{_ATTRIBUTE}integer\b.*")
-_NUMBER = r"[-+]?[\d.]+(?:e[-+]?\d+)?"
-# Rows that are all 0 have a label alone. Times of day, such as 08:30, are no pairs.
-_LIBSVM = re.compile(
-    rf"(?:\s|#[^\r\n]*|{_NUMBER}[ \t]*[\r\n])*+{_NUMBER}(?:[ \t]+qid:\d+)?"
-    rf"(?:[ \t]+(?:0|[1-9]\d*):{_NUMBER})++[ \t]*(?:[#\r\n]|$)",
-    re.IGNORECASE,
-)
+_QUOTED = r"""'(?:\\.|[^'\\])*'?|"(?:\\.|[^"\\])*"?"""
+# The % of 50% begins no comment.
+_COMMENT = re.compile(rf"({_QUOTED})|(?<!\S)%.*|%[^,}}\n].*")
+_GAP = re.compile(rf"({_QUOTED})|\s+(?:,\s*)?|,\s+")
+_ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(?:\{{(.*)\}}$|(\S+))")
+# liac-arff knows no dates, and would cut an “integer” 1.5 to 1.
+_TYPES = {"date": "string", "integer": "real"}
+_NUMBER = r"[-+]?(?:[\d.]+(?:e[-+]?\d+)?|nan|inf)"
+# Times of day, such as 08:30, are no pairs.
+_PAIR = rf"\s+(?:0|[1-9]\d*|qid):(?:{_NUMBER}|[-+]?[a-z?/]+)"
+_LIBSVM = re.compile(rf"(?i)(?:{_NUMBER}|\S+{_PAIR})(?:{_PAIR})+")
 
 
 def is_arff(text: str) -> bool:
-    return _ARFF.match(text) is not None
+    lines = (line.partition("%")[0].strip() for line in io.StringIO(text, newline=None))
+    return bool(re.match(r"(?i)@relation\s", next(filter(None, lines), "")))
 
 
 def is_libsvm(text: str) -> bool:
-    return _LIBSVM.match(text) is not None
+    lines = (line.partition("#")[0].strip() for line in io.StringIO(text, newline=None))
+    # Rows that are all 0 have a label alone.
+    telling = filterfalse(re.compile(rf"(?i)(?:{_NUMBER})?").fullmatch, lines)
+    return bool(_LIBSVM.fullmatch(next(telling, "")))
 
 
 def read_arff(text: str, progress: Progress) -> Body:
-    lines = [line.strip() for line in io.StringIO(text, newline=None)]
+    lines = [_COMMENT.sub(r"\1", line).strip() for line in io.StringIO(text, newline=None)]
     start = next((n for n, line in enumerate(lines, 1) if line.lower().startswith("@data")), 0)
-    numbers = [n for n, line in enumerate(lines[start:], start + 1) if line and line[0] != "%"]
+    numbers = [n for n, line in enumerate(lines[start:], start + 1) if line]
     if not (start and numbers):
         raise InputError("The ARFF file has no rows of data after a line that says @data.")
-    # liac-arff knows no dates and no tab after a keyword, and would cut an “integer” 1.5 to 1.
-    preamble = (_DATES.sub(r"\1string", line.replace("\t", " ")) for line in lines[:start])
-    lines[:start] = [_INTEGERS.sub(r"\1real", line) for line in preamble]
-    check_shape(len(numbers), sum(line.lower().startswith("@attr") for line in lines[:start]))
+    declared = [_declaration(line) for line in lines[:start] if line.lower().startswith("@attr")]
+    if not declared:
+        raise InputError("The ARFF file declares no attributes.")
+    check_shape(len(numbers), len(declared))
+    data = (line if line.startswith("{") else _with_commas(line) for line in lines[start:])
     attributes, rows = [], list[list[str | float | None]]()
     try:
-        found = arff.load(iter(lines), return_type=arff.DENSE_GEN)
+        plain = chain(["@relation r", *declared, "@data"], data)
+        found = arff.load(plain, return_type=arff.DENSE_GEN)
         attributes = found["attributes"]
         for row in found["data"]:
             progress(len(rows) / len(numbers))
@@ -62,20 +71,38 @@ def read_arff(text: str, progress: Progress) -> Body:
             "skip-lines",
             answers={"Read the rows as plain text": {"skip_lines": start}},
         ) from error
-    if not attributes:
-        raise InputError("The ARFF file declares no attributes.")
+    columns = [_as_text(cells) for cells in zip(*rows, strict=True)]
+    nominal = {
+        j: set(kind) - {None} for j, (_, kind) in enumerate(attributes) if type(kind) is list
+    }
+    strings = (columns[j].to_pylist() for j, (_, kind) in enumerate(attributes) if kind == "STRING")
+    words = {word.lower() for word in chain(*nominal.values(), *strings)}
     return Body(
         header=[name for name, _ in attributes],
-        columns=[_as_text(cells) for cells in zip(*rows, strict=True)],
+        columns=columns,
         lines=np.array(numbers),
-        categorical={j for j, (_, kind) in enumerate(attributes) if isinstance(kind, list)},
+        categorical=nominal,
+        not_missing=tuple(sorted(words & MISSING - {"", "?"})),
+        keep_case=any(len({*map(category_key, each)}) < len(each) for each in nominal.values()),
     )
+
+
+def _declaration(line: str) -> str:
+    """An @attribute line in the one spelling that liac-arff takes."""
+    if not (found := _ATTRIBUTE.match(line)):
+        return line
+    name, listed, kind = found.groups()
+    kind = _TYPES.get(kind.lower(), kind) if kind else f"{{{_with_commas(listed.strip())}}}"
+    return f"@attribute {name} {kind}"
+
+
+def _with_commas(values: str) -> str:
+    """Weka also takes tabs and spaces between values."""
+    return _GAP.sub(lambda gap: gap[1] or ",", values)
 
 
 def _as_text(values: tuple[str | float | None, ...]) -> pa.Array:
-    spelt = (
-        spell_number(v) if isinstance(v, float) else "?" if v is None else str(v) for v in values
-    )
+    spelt = (spell_number(v) if isinstance(v, float) else "?" if v is None else v for v in values)
     return trimmed(pa.array(spelt, pa.string()))
 
 

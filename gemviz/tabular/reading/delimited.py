@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from gemviz.errors import InputError
 from gemviz.progress import Progress, quietly
-from gemviz.tabular.reading.grid import Grid, collect_grid
+from gemviz.tabular.reading.grid import Grid, WidthCheck, collect_grid
 from gemviz.tabular.reading.limits import MAX_ROWS
 from gemviz.tabular.reading.numbers import looks_like_number
 from gemviz.tabular.reading.options import SEPARATORS, Question
@@ -23,26 +23,44 @@ _LIKELY_ENCODINGS = [
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1251", "cp1253", "cp1254", "cp932", "cp949", "gb18030"),
 ]
+# With only a few accented letters, its choice among code pages is little better than chance.
+_LEAST_CONFIDENCE = 0.02
 _MARKUP = re.compile(r'\s*(?:\[\s*[\[{]|\{\s*"|<(?:!doctype|html|table|\?xml))', re.IGNORECASE)
+# How the files of SPSS, Stata (new and old) and SAS (native and transport) begin.
+_STATISTICS = re.compile(
+    rb"\$FL[23]|<stata_dta>|[f-s][\01\02]\01|\0{12}\xc2\xea\x81`|HEADER RECORD\*{7}"
+)
+# The sign of a wrong separator: a cell that is no number, but holds another or joins two numbers.
+_BADLY_SPLIT = re.compile(r'[\t;|,"]|^[-\d.]+ [-\d. ]+$')
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 60_000
 _MOST_LINES = 4 * MAX_ROWS
 _LINES_BETWEEN_REPORTS = 4096
 
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     """The text and the name of its encoding."""
-    name = encoding or chardet.detect(
+    if _STATISTICS.match(content):
+        raise InputError("SPSS, Stata and SAS files must be exported as CSV or xlsx first.")
+    found = chardet.detect(
         content, include_encodings=_LIKELY_ENCODINGS, max_bytes=len(content) + 1, compat_names=False
-    ).get("encoding")
-    if name is None:
+    )
+    if (name := encoding or found["encoding"]) is None:
         raise Question(
             "The file is not a workbook, Parquet or text in a known encoding. "
             "Save it as CSV in UTF-8, or name its encoding.",
             "encoding",
         )
     try:
-        return content.decode(name), name.removesuffix("-sig")
+        text = content.decode(name)
     except (LookupError, ValueError) as error:
         raise Question(f"The file cannot be read as {name}: {error}.", "encoding") from error
+    unsure = not (encoding or name.startswith("utf")) and found["confidence"] < _LEAST_CONFIDENCE
+    if unsure and text != content.decode("cp1252", "replace"):
+        word = re.findall(rb"[\w ]{0,12}[\x80-\xff][\w \x80-\xff]{0,23}", content)[0]
+        ways = {f"“{word.decode(e, 'ignore')}” in {e}": {"encoding": e} for e in ("cp1252", name)}
+        problem = f"The encoding is unclear: the file could say {' or '.join(ways)}. Name it."
+        raise Question(problem, "encoding", answers=ways)
+    return text, name.removesuffix("-sig")
 
 
 def check_text(text: str) -> None:
@@ -52,8 +70,31 @@ def check_text(text: str) -> None:
         raise InputError(f"The file has too many lines for the limit of {MAX_ROWS:,} rows.")
 
 
+def find_separator(text: str, skip_lines: int = 0) -> str:
+    """The name of the separator that splits the first lines best."""
+    first = min(skip_lines, len(text))
+    lines = islice(io.StringIO(text, newline=None), first, first + _SAMPLE_LINES)
+    # Spaces that line columns up, or pad another separator, are not empty cells.
+    sample = re.sub(" +", " ", "".join(lines)[:_SAMPLE_CHARACTERS].replace("\0", "").strip())
+    sample = re.sub(r" ?([\t;|,\n]) ?", r"\1", sample)
+    scores = {name: _consistency(sample, mark) for name, mark in SEPARATORS.items()}
+    return max(scores, key=scores.__getitem__) if any(scores.values()) else "comma"
+
+
+def _consistency(sample: str, mark: str) -> float:
+    """High for long rows of few lengths with tidy cells (van den Burg, Nazábal and Sutton)."""
+    unquoted = re.sub(rf'(?<![^\n{mark}])"(?:[^"]|"")*"(?![^\n{mark}])', "text", sample)
+    rows = [line.split(mark) for line in unquoted.split("\n") if line]
+    if sum(len(row) > 1 for row in rows) < (2 if len(rows) > 1 else 1):
+        return 0.0
+    cells = [cell for row in rows for cell in row]
+    tidy = sum(not _BADLY_SPLIT.search(cell) or looks_like_number(cell) for cell in cells)
+    regularity = sum(1 - 1 / len(row) for row in rows) / len(set(map(len, rows)))
+    return regularity * (tidy + 0.1) / len(cells)
+
+
 def split_text(
-    text: str, separator: str, skip_lines: int = 0, progress: Progress = quietly
+    text: str, separator: str, skip_lines: int, progress: Progress, check_width: WidthCheck
 ) -> Grid:
     lines = io.StringIO(text.removeprefix("\ufeff"), newline=None).readlines()
     # Nothing in a skipped line counts, not even a quotation mark.
@@ -70,7 +111,7 @@ def split_text(
         lengths = Counter(map(len, islice(filled, 200)))
         width = max(lengths, key=lambda length: lengths[length], default=0)
         rows = ((line, _without_doubled_tabs(row, width)) for line, row in rows)
-    grid = collect_grid(rows)
+    grid = collect_grid(rows, check_width)
     if "'" not in text:
         return grid
     # The apostrophe that keeps a spreadsheet from running a cell is no part of its value.

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from gemviz.progress import Progress
 from gemviz.tabular.reading import declared
 from gemviz.tabular.reading.body import Body, cut_body
+from gemviz.tabular.reading.delimited import check_text, decode, find_separator, split_text
+from gemviz.tabular.reading.grid import WidthCheck
 from gemviz.tabular.reading.layout import find_layout
 from gemviz.tabular.reading.options import ReadOptions
 
@@ -36,8 +38,10 @@ class Reading:
         return ", ".join(part for part in parts if part)
 
 
-def read_body(content: bytes, options: ReadOptions, progress: Progress) -> tuple[Body, Reading]:
-    # Each format's library is slow to import, and a file needs only one.
+def read_body(
+    content: bytes, options: ReadOptions, progress: Progress, check_width: WidthCheck
+) -> tuple[Body, Reading]:
+    # These formats' libraries are slow to import.
     if content.startswith(PARQUET) and b"\0" in content:
         from gemviz.tabular.reading.parquet import read_parquet
 
@@ -49,24 +53,19 @@ def read_body(content: bytes, options: ReadOptions, progress: Progress) -> tuple
         body = cut_body(sheet.grid, find_layout(sheet.grid, options), None)
         reading = Reading(sheet.format, sheet=sheet.name, sheets=sheet.all_names)
         return replace(body, notes=(*sheet.notes, *body.notes)), reading
-    body, reading = _read_text(content, options, progress)
-    if options.encoding or str(reading.encoding).startswith(("utf", "ascii")):
-        return body, reading
-    note = f"The encoding is taken to be {reading.encoding}: check any accented letters."
-    return replace(body, notes=(note, *body.notes)), reading
-
-
-def _read_text(content: bytes, options: ReadOptions, progress: Progress) -> tuple[Body, Reading]:
-    from gemviz.tabular.reading.delimited import check_text, decode, split_text
-    from gemviz.tabular.reading.separator import find_separator
-
     text, encoding = decode(content, options.encoding)
     check_text(text)
     skipped = options.skip_lines or 0
     if not skipped and declared.is_arff(text):
-        return declared.read_arff(text, progress), Reading("ARFF", encoding)
-    if not (skipped or options.separator) and declared.is_libsvm(text):
-        return declared.read_libsvm(text, progress), Reading(LIBSVM, encoding)
-    separator = options.separator or find_separator(text, skipped)
-    grid = split_text(text, separator, skipped, progress)
-    return cut_body(grid, find_layout(grid, options), separator), Reading(TEXT, encoding, separator)
+        body, reading = declared.read_arff(text, progress), Reading("ARFF", encoding)
+    elif not (skipped or options.separator) and declared.is_libsvm(text):
+        body, reading = declared.read_libsvm(text, progress), Reading(LIBSVM, encoding)
+    else:
+        separator = options.separator or find_separator(text, skipped)
+        grid = split_text(text, separator, skipped, progress, check_width)
+        body = cut_body(grid, find_layout(grid, options), separator)
+        reading = Reading(TEXT, encoding, separator)
+    if options.encoding or encoding.startswith(("utf", "ascii")):
+        return body, reading
+    note = f"The encoding is taken to be {encoding}: check any accented letters."
+    return replace(body, notes=(note, *body.notes)), reading

@@ -1,6 +1,6 @@
 """The cells of a file as text, before anything is known of headers or types."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -15,6 +15,8 @@ from gemviz.tabular.reading.limits import MARGIN_ROWS, check_shape
 # Stands in a workbook's grid for a formula that was never calculated.
 UNSAVED = "#UNSAVED"
 _CELLS_AT_ONCE = 200_000
+# Told a table's number of columns as soon as that is known. It may raise to refuse the table.
+WidthCheck = Callable[[int], object]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +49,9 @@ class Grid:
         return [list(row) for row in zip(*cells, strict=True)]
 
 
-def collect_grid(numbered_rows: Iterable[tuple[int, Sequence[str]]]) -> Grid:
+def collect_grid(
+    numbered_rows: Iterable[tuple[int, Sequence[str]]], check_width: WidthCheck = int
+) -> Grid:
     """Gather rows into columns, stopping as soon as a limit is passed."""
     lines: list[int] = []
     lengths: list[int] = []
@@ -64,6 +68,7 @@ def collect_grid(numbered_rows: Iterable[tuple[int, Sequence[str]]]) -> Grid:
         if len(row) > width:
             width = len(row)
             check_shape(0, width if row[-1].strip() else width - 1)
+            check_width(sum(map(bool, row)))
         lines.append(line)
         lengths.append(len(row))
         places.append(place)

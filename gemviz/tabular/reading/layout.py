@@ -29,6 +29,7 @@ class Layout:
     header: range
     data: range
     width: int
+    shape: Shape
 
 
 def find_layout(grid: Grid, options: ReadOptions) -> Layout:
@@ -50,7 +51,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     if options.skip_footer is None:
         stop = find_end(grid, header.stop, shape)
     width = max(shape.width, *(extent(grid.row(place)) for place in (top, *header)))
-    return Layout(header, range(header.stop, stop), width)
+    return Layout(header, range(header.stop, stop), width, shape)
 
 
 def _find_top(grid: Grid, rows: list[list[str]], shape: Shape) -> int:

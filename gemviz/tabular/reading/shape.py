@@ -35,6 +35,10 @@ class Shape:
     def is_full(self, row: list[str]) -> bool:
         return filled(row) >= max(self.filled - 1, min(self.filled, 2))
 
+    def is_title(self, row: list[str]) -> bool:
+        """Whether a row above a repeated header is no record."""
+        return not self.numbers(row) and (filled(row) == 1 < self.width or self.words(row) > 0)
+
     def is_note(self, grid: Grid, place: int, set_apart: bool) -> bool:
         """Whether a row is a title, rule or footnote for certain. Few values do not make it one."""
         row = grid.row(place)

@@ -14,10 +14,10 @@ import pyarrow as pa
 from gemviz.arrays import Ints
 from gemviz.errors import InputError
 from gemviz.progress import Progress, part, quietly
-from gemviz.tabular.reading.body import Body
 from gemviz.tabular.reading.columns import Column
 from gemviz.tabular.reading.declared import LIBSVM_FEATURE
 from gemviz.tabular.reading.formats import LIBSVM, WORKBOOK, Reading, read_body
+from gemviz.tabular.reading.grid import WidthCheck
 from gemviz.tabular.reading.kinds import draft_column, finish_column, likely_mark, proven_mark
 from gemviz.tabular.reading.limits import MAX_BYTES, check_bytes, check_shape
 from gemviz.tabular.reading.names import find_column, listed, match_name, unique_names
@@ -149,12 +149,20 @@ def read_bytes(path: str | PathLike[str], most: int = MAX_BYTES) -> bytes:
 
 
 def parse_table(
-    content: bytes, name: str, options: ReadOptions = _AUTOMATIC, progress: Progress = quietly
+    content: bytes,
+    name: str,
+    options: ReadOptions = _AUTOMATIC,
+    progress: Progress = quietly,
+    check_width: WidthCheck = int,
 ) -> Table:
     """As `read_table`, from the file's contents."""
     check_bytes(len(content))
-    body, reading = read_body(content, options, part(progress, 0, 2))
+    body, reading = read_body(content, options, part(progress, 0, 2), check_width)
     check_shape(len(body.lines), len(body.columns))
+    check_width(len(body.columns))
+    kept = {*body.not_missing} - {text.lower() for text in (*options.missing, *options.not_missing)}
+    options = replace(options, not_missing=(*options.not_missing, *sorted(kept)))
+    options = replace(options, keep_case=options.keep_case or body.keep_case)
     names = unique_names(body.header or [""] * len(body.columns))
     as_text = {find_column(wanted, names) for wanted in options.as_text} | {*body.categorical}
     drafts = []
@@ -165,7 +173,8 @@ def parse_table(
     mark = proven or likely_mark(drafts, reading.separator)
     finished = [finish_column(draft, mark, body.lines, options) for draft in drafts]
     reading = replace(reading, header=body.header is not None, decimal=mark)
-    notes = (*body.notes, *_hidden_columns(names, body))
+    hidden = [name for j, name in enumerate(names) if j in body.hidden]
+    notes = (*body.notes, f"The sheet hides {listed(hidden)}.") if hidden else body.notes
     columns = tuple(
         replace(column, is_index=j in body.index, hidden=j in body.hidden)
         for j, column in enumerate(finished)
@@ -187,8 +196,3 @@ def carry_over(options: ReadOptions, content: bytes) -> ReadOptions:
             found = (match_name(name, names) for name in options.as_text)
             kept = replace(kept, as_text=tuple(names[j] for j in found if j is not None))
     return kept
-
-
-def _hidden_columns(names: list[str], body: Body) -> list[str]:
-    hidden = [name for j, name in enumerate(names) if j in body.hidden]
-    return [f"The sheet hides {listed(hidden)}."] if hidden else []

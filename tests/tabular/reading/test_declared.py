@@ -71,3 +71,49 @@ def test_times_of_day_are_not_libsvm():
 def test_bad_files_get_a_message(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_arff_takes_the_liberties_that_weka_does():
+    table = read(
+        "@relation steel beams % a remark\n@attribute length numeric % metres\n"
+        "@attribute\twidth integer [0,9]\n@attribute state{cracked 'a % b' , 50%}% it's so\n@data\n"
+        "1.5\t2\tcracked% twice, by hand\n2.5  3 'a % b' % it's odd\n3.5 , ?, 50%\n"
+        "{0 4.5} % sparse\n"
+    )
+    assert {column.name: values(column) for column in table.columns} == {
+        "length": [1.5, 2.5, 3.5, 4.5],
+        "width": [2, 3, None, 0],
+        "state": ["cracked", "a % b", "50%", "cracked"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("kind", "classes"), [("{C,c,G}", "C c G"), ("{NA,EU,null}", "NA EU null"), ("string", "NA EU")]
+)
+def test_declared_classes_stay_in_the_table_and_in_its_model(kind, classes):
+    classes = classes.split()
+    rows = "".join(f"{10 * j + i / 8},{name}\n" for i in range(4) for j, name in enumerate(classes))
+    table = read(f"@relation r\n@attribute x real\n@attribute y {kind}\n@data\n{rows}0.7,?\n")
+    assert values(table.column("y")) == [*classes * 4, None]
+    model = certify_table(
+        read(f"@relation r\n@attribute x real\n@attribute y {kind}\n@data\n{rows}")
+    )
+    again = read("x,y\n" + rows)
+    assert values(again.reread(again.column("y"), model.reading, True)) == classes * 4
+
+
+def test_a_declared_class_can_still_be_named_as_missing():
+    text = "@relation r\n@attribute y {NA,EU}\n@data\nNA\nEU\n"
+    assert values(read(text, missing=("NA",)).column("y")) == [None, "EU"]
+
+
+@pytest.mark.parametrize("gap", ["nan", "NaN", "-nan"])
+def test_libsvm_may_begin_with_a_gap(gap):
+    table = read(f"1 1:{gap} 2:3\n2 1:4 2:5\n")
+    assert list(map(values, table.columns)) == [[1, 2], [None, 4], [3, 5]]
+
+
+@pytest.mark.parametrize("first", ["1 1:? 2:3", "1,2 1:4 2:3", "oak 1:4 2:3"])
+def test_what_is_nearly_libsvm_is_not_read_as_text(first):
+    with pytest.raises(InputError, match="begins as LIBSVM"):
+        read(f"{first}\n2 1:4 2:5\n")

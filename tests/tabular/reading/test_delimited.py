@@ -4,7 +4,8 @@ import pytest
 
 from gemviz.errors import InputError
 from gemviz.tabular.reading import parse_table, read_table
-from gemviz.tabular.reading.separator import find_separator
+from gemviz.tabular.reading.delimited import find_separator
+from gemviz.tabular.reading.options import Question
 from tests.tabular.reading.cells import read, values
 
 LENGTHS = [1.5, 2.25, -3.0, 4.75, 5.5, 6.0, 7.25, 8.5, 9.75]
@@ -188,7 +189,7 @@ def test_a_missing_file_gets_a_message(tmp_path):
         ("x\n1\n2\n", "comma"),
     ],
 )
-def test_clevercsv_s_undocumented_scores_still_choose_the_separator(text, separator):
+def test_the_separator_is_the_one_that_gives_regular_rows_of_tidy_cells(text, separator):
     assert find_separator(text) == separator
 
 
@@ -236,3 +237,49 @@ def test_progress_rises_to_the_end():
     parse_table((CLEAN + BODY * 1000).encode(), "t", progress=shares.append)
     assert shares == sorted(shares)
     assert 0 < shares[0] < 0.5 < shares[-1] == 1
+
+
+@pytest.mark.parametrize("name", ["cost £", "price €", "area m²", "temp °C", "Größe", "año", "Å"])
+def test_a_lone_western_sign_is_read_rightly_or_asked_about(name):
+    rows = "".join(f"{i * 0.37 % 9:.2f},{i * 7.13 % 90:.2f},{i % 2}\n" for i in range(300))
+    content = f"size,{name},sold\n{rows}".encode("cp1252")
+    try:
+        table = read(content)
+    except Question as question:
+        table = read(content, **question.answers[f"“{name}” in cp1252"])
+    assert table.names == ["size", name, "sold"]
+
+
+@pytest.mark.parametrize(
+    "start",
+    [b"$FL2@(#) SPSS", b"<stata_dta><header>", b"r\2\1\0", bytes(12) + b"\xc2\xea\x81\x60"],
+)
+def test_files_of_statistics_packages_are_named(start):
+    with pytest.raises(InputError, match="SPSS, Stata and SAS files must be exported"):
+        read(start + bytes(range(256)))
+
+
+@pytest.mark.parametrize("title", ["Lower lake,,", "Lower lake", "Lake,lower,\nSampled in May"])
+def test_the_title_of_a_second_block_is_skipped_like_the_first(title):
+    table = read(f"Upper lake,,\n{CLEAN},,\n{title}\n{CLEAN}")
+    assert values(table.column("length")) == LENGTHS * 2
+    assert "Line 13 is not read as data" in table.notes[1]
+
+
+def test_a_record_with_gaps_above_a_repeated_header_is_kept():
+    assert values(read(f"{CLEAN}1.5,,\n{CLEAN}").column("mass")) == [*MASSES, None, *MASSES]
+
+
+def test_a_header_may_leave_the_class_unnamed():
+    turned = "".join(f"{c},{a},{b}\n" for a, b, c in zip(LENGTHS, MASSES, KINDS, strict=True))
+    for body, label in ((turned, "column 1"), (BODY, "column 3")):
+        table = read(f"length,mass\n\n{body}")
+        found = {column.name: values(column) for column in table.columns if not column.is_index}
+        assert found == {label: KINDS, "length": LENGTHS, "mass": MASSES}
+        assert "lacks a name" in table.notes[0]
+
+
+@pytest.mark.parametrize("rows", ["1,5,2,k\n1,5,4,m\n", "1.5,2,3,0\n1.5,4,5,1\n"])
+def test_a_missing_name_is_refused_if_it_could_be_any_columns(rows):
+    with pytest.raises(InputError, match="3 names"):
+        read("a,b,y\n" + rows * 5)
