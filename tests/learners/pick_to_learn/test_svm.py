@@ -104,11 +104,11 @@ def test_many_classes_share_the_solvers_work():
 
 
 def test_a_shared_limit_still_gives_a_compression(monkeypatch):
-    monkeypatch.setattr(solver, "_MOST_SOLVER_WORK", 1000)
+    monkeypatch.setattr(solver, "_MOST_SOLVER_WORK", 20_000)
     rng = np.random.default_rng(0)
     labels = rng.integers(8, size=120)
     training = Training(
-        rng.normal(size=(8, 2))[labels] + rng.normal(0, 0.1, (120, 2)), labels, 8, 1
+        rng.normal(size=(8, 2))[labels] + rng.normal(0, 0.25, (120, 2)), labels, 8, 1
     )
     fit = SVM(d=30).fit(training)
     assert (fit.notes, len(fit.compression) < 100) == ((svm.NOT_CONVERGED,), True)
