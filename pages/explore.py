@@ -42,7 +42,10 @@ with page("explore") as settings:
             if view == "regions":
                 pictures.place("regions", "card")
             else:
-                show_card(outcome.certificate, outcome.risk, illustrative=outcome.sample.edited)
+                edited = outcome.sample.edited
+                show_card(
+                    outcome.certificate, outcome.abstention, outcome.risk, illustrative=edited
+                )
             with st.container(key="lagging-remarks"):
                 show_edit_report(history, outcome)
                 explore.show_remarks(outcome, exhibit.look)

@@ -14,7 +14,7 @@ from gemviz.errors import InputError
 from gemviz.files import check_outputs, write_file
 from gemviz.settings import BETA
 from gemviz.tabular import ReadOptions, Recipe, TableModel, read_table, save_model
-from gemviz.tabular.describing import advice, wording
+from gemviz.tabular.describing import advice, methods, wording
 from gemviz.tabular.describing.fates import fates_csv
 from gemviz.tabular.describing.overview import describe_rows, quicker_ways
 from gemviz.tabular.fitting import fit_prepared, try_kernels
@@ -230,7 +230,7 @@ def _print_certificate(table: Table, model: TableModel) -> None:
         show(advice.race_listing(model))
     show(wording.bounds_listing(model))
     show(wording.classes_listing(model))
-    show(wording.account_listing(model))
+    show(methods.account_listing(model))
     say()
     say("The certificate assumes:")
     for assumption in wording.assumptions(model):

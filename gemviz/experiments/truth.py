@@ -173,9 +173,11 @@ class Truth:
     def wrong_or_abstains(self) -> Estimate:
         return self.risk if self._answers.all() else (self._wrong + self._abstains).estimate()
 
-    def risk_given(self, label: int) -> Estimate:
+    def risk_given(self, label: int, *, with_abstentions: bool = False) -> Estimate:
         """P(wrong, given that the class is `label`). This ratio's error is to first order."""
         wrong, share = self._wrong_on[label], _class_share(self.population, label)
+        if with_abstentions:
+            wrong += _Average.of(_chances(self.population)[label] * ~self._answers)
         if not share.mean:  # no test input has the class, so nothing is known
             return Estimate(np.nan, np.nan)
         rate = wrong.mean / share.mean

@@ -14,7 +14,7 @@ from gemviz.errors import InputError
 from gemviz.formatting import confidence, percent
 
 REPEATS = (
-    "Some examples have identical features, so the data are not continuous, "
+    "Some examples look identical to the kernel, so the data are not continuous, "
     "as the lower bound assumes. The upper bound allows that, unless they are mere copies."
 )
 UNCOUNTED = (

@@ -6,8 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gemviz.formatting import interval
 from gemviz.progress import Progress, quietly
-from gemviz.tabular.describing import advice, wording
-from gemviz.tabular.describing.methods import methods_paragraph
+from gemviz.tabular.describing import advice, methods, wording
 from gemviz.tabular.describing.slices import MOST_TELLING_FEATURES, Slice, first_slice
 from gemviz.tabular.model.predictions import Score
 from gemviz.tabular.model.table_model import TableModel
@@ -47,7 +46,7 @@ def render_report(
         wording=wording,
         advice=advice,
         headline=interval(model.certificate.lower, model.certificate.upper),
-        methods=methods_paragraph(model),
+        methods=methods,
         picture=picture and {"svg": _drawn(picture), "caption": picture.caption},
         examples=wording.examples_listing(model, _MOST_CELLS // n_features) if rows else None,
         score=score,

@@ -7,7 +7,7 @@ import streamlit as st
 
 from gemviz.experiments.truth import Estimate, Truth
 from gemviz.formatting import confidence, estimate, interval, percent
-from gemviz.learners.certificate import Bound, Certificate, CompressionEvidence
+from gemviz.learners.certificate import Certificate, CompressionEvidence
 from gemviz.learners.contract import Evidence
 from gemviz.scene.model import EDITED
 from gemviz.ui.charts import show_table
@@ -16,12 +16,16 @@ from gemviz.ui.components import mount
 
 def show_card(
     certificate: Certificate,
+    abstention: float,
     risk: Estimate | None = None,
     *,
     claim: str = "",
     illustrative: bool = False,
 ) -> None:
-    """For a certificate that has no picture of regions beside it. The viewer draws the others."""
+    """For a certificate that has no picture of regions beside it. The viewer draws the others.
+
+    `abstention` is the true rate if `risk` is known, and otherwise the share of the N examples.
+    """
     heading, claim = "Certified risk: the chance of a wrong label", claim or certificate.claim
     if illustrative:
         heading, claim = "Illustrative interval", EDITED
@@ -32,7 +36,7 @@ def show_card(
     show_gauge(certificate.lower, certificate.upper, heading)
     counts = {"compression size k": f"{certificate.k:,}", "examples N": f"{certificate.n:,}"}
     if (errors := getattr(certificate, "errors", None)) is not None:
-        counts["labelled wrongly"] = f"{errors:,}"
+        counts["others labelled wrongly" if certificate.k else "labelled wrongly"] = f"{errors:,}"
         if not certificate.k:
             del counts["compression size k"]
     if risk:
@@ -42,10 +46,10 @@ def show_card(
         for name, value in counts.items()
     )
     both, alarm = certificate.wrong_or_abstains, ""
-    if both.k > certificate.k:
+    if certificate.may_abstain:
         alarm = (
             '<div class="gv-alarm"><p><b>It stopped early, and abstains on '
-            f"{percent((both.k - certificate.k) / certificate.n)} of the examples.</b></p>"
+            f"{percent(abstention)} of {'new' if risk else 'the N'} examples.</b></p>"
             '<p class="gv-small">Counting abstentions as wrong gives '
             f"<b>{interval(both.lower, both.upper)}</b>.</p></div>"
         )
@@ -62,25 +66,16 @@ def show_gauge(lower: float | None, upper: float, name: str) -> None:
 
 def show_statements(certificate: Certificate, truth: Truth | None, key: str) -> None:
     """Every statement of the certificate, beside its true value where that is known."""
-    names = [
-        "Wrong",
-        "Wrong or abstains",
-        *(f"Wrong, given class {c}" for c in certificate.per_class),
-    ]
-    bounds: list[Bound] = [
-        certificate,
-        certificate.wrong_or_abstains,
-        *certificate.per_class.values(),
-    ]
+    names, bounds = zip(*certificate.named_bounds, strict=True)
     shown: dict[str, Sequence[object]] = {
-        "Chance of being": names,
+        "On a new example": names,
         "k": [bound.k for bound in bounds],
         "N": [bound.n for bound in bounds],
     }
     saved = dict(shown, lower=[b.lower for b in bounds], upper=[b.upper for b in bounds])
     shown["Certified"] = [interval(bound.lower, bound.upper) for bound in bounds]
     if truth:
-        values = [truth.risk, truth.wrong_or_abstains, *truth.per_class][: len(bounds)]
+        values = _true_values(certificate, truth)
         shown["True ± standard error"] = [estimate(v.value, v.standard_error) for v in values]
         saved["true"] = [value.value for value in values]
         saved["standard error"] = [value.standard_error for value in values]
@@ -91,10 +86,20 @@ def show_statements(certificate: Certificate, truth: Truth | None, key: str) -> 
         )
     show_table(shown, key, saved)
     together = len(bounds) * certificate.beta
-    jointly = (
-        f", and all {len(bounds)} together with {confidence(together)}" if together < 1 else ""
-    )
+    jointly = ""
+    if together < 1 < len(bounds):
+        jointly = f", and all {len(bounds)} together with {confidence(together)}"
     st.caption(f"Each line holds with confidence {confidence(certificate.beta)}{jointly}.")
+
+
+def _true_values(certificate: Certificate, truth: Truth) -> list[Estimate]:
+    """In the order of `named_bounds`."""
+    pairs = [(truth.risk, truth.wrong_or_abstains)]
+    pairs += [
+        (truth.risk_given(label), truth.risk_given(label, with_abstentions=True))
+        for label in range(len(certificate.per_class))
+    ]
+    return [value for pair in pairs for value in pair[: 1 + certificate.may_abstain]]
 
 
 def show_equation(evidence: Evidence, certificate: Certificate) -> None:

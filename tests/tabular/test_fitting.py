@@ -9,7 +9,8 @@ from gemviz.errors import InputError
 from gemviz.kernels.catalogue import as_kernel
 from gemviz.learners.gem.construction import grow_balls
 from gemviz.tabular import Recipe, certify_table
-from gemviz.tabular.describing.wording import account_listing, cautions, examples_listing
+from gemviz.tabular.describing.methods import account_listing
+from gemviz.tabular.describing.wording import cautions, examples_listing
 from gemviz.tabular.fitting import fit_prepared, try_kernels
 from gemviz.tabular.preparing.prepared import prepare
 from gemviz.tabular.preparing.rows import split_rows

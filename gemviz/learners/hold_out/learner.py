@@ -20,7 +20,7 @@ from gemviz.learners.references import CLOPPER_PEARSON
 from gemviz.progress import Progress, quietly, weighted_part
 
 MOST_TRAINING_ROWS = 20_000
-NO_LOWER_BOUND = "The test-set bound spends all of β on the upper side, so there is no lower bound."
+NO_LOWER_BOUND = "The test-set bound is one-sided, so there is no lower bound."
 # Fitting takes rows × centres², and labelling rows × centres.
 _MOST_CENTRES, _MOST_FITTING, _MOST_LABELLING = 700, 3e9, 1.5e8
 _FEWEST_CENTRES = 200
@@ -157,8 +157,9 @@ class HoldOut(Learner):
     title = "Hold-out (kernel ridge)"
     summary = "Learns from some rows, and counts its wrong labels on the others."
     method = (
-        "a blend of kernel ridge and squared-hinge classifiers, trained on the set-aside rows "
-        "alone and certified by an exact binomial test-set bound (Clopper and Pearson, 1934)"
+        "a blend of kernel classifiers with a squared or squared-hinge loss, trained on the "
+        "set-aside rows alone and certified by an exact binomial test-set bound "
+        "(Clopper and Pearson, 1934)"
     )
     references = (CLOPPER_PEARSON,)
     needs_initial = False

@@ -1,6 +1,7 @@
 """Which finalist won and why, and what to do about a poor bound."""
 
-from gemviz.formatting import confidence, counted, percent, scientific
+from gemviz.formatting import counted, percent
+from gemviz.learners.hold_out.learner import MOST_TRAINING_ROWS, HoldOut
 from gemviz.tabular.describing.wording import Listing, errors_outside
 from gemviz.tabular.model.table_model import TableModel
 
@@ -13,19 +14,18 @@ def verdict(model: TableModel) -> str:
     race, found = model.race, model.certificate
     if race is None:
         return ""
-    bound = percent(found.wrong_or_abstains.upper)
-    why = (
-        f"It needed only {found.wrong_or_abstains.k:,} of the {found.n:,} certified rows, so "
-        "it could learn from all of them and still be certified."
+    bound, winner = percent(found.wrong_or_abstains.upper), race.winner
+    if model.may_abstain:
+        bound += " for being wrong or abstaining"
+    said = (
+        f"{winner.title} won, with {bound}. It learnt from the {found.n:,} certified rows too, "
+        f"and its compression set has {found.k:,} of them."
     )
-    if (errors := errors_outside(model)) is not None:
-        why = f"It is made of {found.k:,} certified rows, and gets {errors:,} of the others wrong."
-    said = f"{race.winner.title} won, with {bound}. {why}"
-    if not found.k and errors is not None:
+    if isinstance(model.method, HoldOut):
         said = (
             f"A plain hold-out won, with {bound}: a model learnt from "
-            f"{race.winner.set_aside:,} set-aside rows got {errors:,} of the other {found.n:,} "
-            "wrong. No compression certificate was as tight."
+            f"{min(winner.set_aside, MOST_TRAINING_ROWS):,} set-aside rows got "
+            f"{errors_outside(model):,} of the {found.n:,} certified rows wrong."
         )
     count = counted(len(race.finalists), "finalist")
     return f"{said} The {count} shared β, so the choice among them is paid for."
@@ -42,24 +42,14 @@ def race_listing(model: TableModel) -> Listing:
 
 
 def next_step(model: TableModel) -> str | None:
-    """For a poor bound, what would lower it and keep it valid."""
+    """For a poor bound, what may lower it and keep it valid."""
     origin, upper = model.provenance, model.certificate.wrong_or_abstains.upper
     if upper <= _POOR * (1 - max(origin.class_counts) / origin.usable):
         return None
-    steps = []
-    if model.beta < USUAL_BETA:
-        relaxed = model.at(USUAL_BETA).certificate.wrong_or_abstains.upper
-        steps.append(
-            f"At the usual {confidence(USUAL_BETA)} confidence the bound is {percent(relaxed)}."
-        )
-    if model.race:
-        steps.append(
-            "More rows or more telling features would lower it. Trying other seeds would void it."
-        )
-    else:
-        half = scientific(model.beta / 2)
-        steps.append(
-            "The learner “best” usually gives a lower one. These rows have now shown a result, so "
-            f"run it once, and quote whichever you keep at half of β: {half}."
-        )
-    return " ".join(steps)
+    change = "more telling features" if model.race else "the learner “best”"
+    if model.may_abstain and not model.race:
+        change = "a larger d"
+    return (
+        f"More rows or {change} may do better. Certify any change on new rows: keeping the best "
+        "of several tries on these voids the bound."
+    )

@@ -1,21 +1,115 @@
-"""A paragraph of methods with its references, ready to paste into a paper."""
+"""How a model was made: the account of its rows, its features, and a paragraph for a paper."""
+
+from typing import NamedTuple
 
 from gemviz import __version__
-from gemviz.formatting import confidence, counted, percent
-from gemviz.tabular.describing.wording import describe_kernel
+from gemviz.formatting import counted
+from gemviz.learners.hold_out.blend import BlendPlan
+from gemviz.learners.hold_out.projection import Projection
+from gemviz.tabular.describing import wording
+from gemviz.tabular.describing.wording import Listing
 from gemviz.tabular.model.table_model import TableModel
+from gemviz.tabular.preparing.encoding import NumberFeature
+
+
+class _Rows(NamedTuple):
+    """The rows of one fate. `fate` follows their number in a sentence."""
+
+    size: int
+    title: str
+    fate: str
+
+
+def _account(model: TableModel) -> list[_Rows]:
+    """Every row of the file once. Fates that no row had are left out."""
+    origin, use = model.provenance, _use_of_set_aside(model)
+    parts = (
+        _Rows(origin.dropped, "Dropped: a chosen column is missing", "dropped for a missing value"),
+        _Rows(
+            origin.passed_over,
+            "Not drawn from their group",
+            f"left out to keep one random row of each “{origin.group}”",
+        ),
+        _Rows(origin.set_aside, f"Set aside{use}", f"set aside at random{use}"),
+        _Rows(
+            int(origin.initial_line is not None),
+            "Initial example",
+            "drawn at random as the initial example",
+        ),
+        _Rows(model.certificate.n, "Certified, N", "used for the certificate (N)"),
+    )
+    return [part for part in parts if part.size]
+
+
+def _use_of_set_aside(model: TableModel) -> str:
+    if model.race:
+        return " for tuning and training"
+    uses = {"scaling": wording.is_standardised(model), "pre-training": model.method.pretrains}
+    listed = " and ".join(use for use, applies in uses.items() if applies)
+    return listed and f" for {listed}"
+
+
+def account_listing(model: TableModel) -> Listing:
+    rows: list[tuple[str, ...]] = [(part.title, f"{part.size:,}") for part in _account(model)]
+    return Listing(
+        ("Rows", "Count"), [*rows, ("In the file", f"{model.provenance.rows_in_file:,}")]
+    )
+
+
+def _projections(model: TableModel) -> list[Projection]:
+    """The maps, learnt on set-aside rows, through which the classifier sees its input."""
+    if isinstance(model.plan, BlendPlan):
+        return [member.projection for member in model.plan.members]
+    return [model.projection] if model.projection else []
+
+
+def _learnt_map(model: TableModel) -> str:
+    """What those maps do to a feature; empty if there are none."""
+    projections = _projections(model)
+    if not projections:
+        return ""
+    said = "scaled on the set-aside rows"
+    if len(projections) > 1:
+        return f"{said}, and weighted and projected for some members of the blend"
+    if axes := len(projections[0].axes):
+        said += f", and projected onto {counted(axes, 'learnt axis', 'learnt axes')}"
+    return said
+
+
+def features_listing(model: TableModel) -> Listing:
+    learnt, encoding = _learnt_map(model), model.encoding
+    used = {
+        column
+        for each in _projections(model)
+        for place, column in enumerate(each.columns)
+        if not each.axes or any(axis[place] for axis in each.axes)
+    }
+    rows: list[tuple[str, ...]] = []
+    for feature, coordinates in zip(encoding.features, encoding.coordinates, strict=True):
+        if learnt and used.isdisjoint(coordinates):
+            coding = "not used: the set-aside rows gave it no weight"
+        elif not isinstance(feature, NumberFeature):
+            coding = f"text, one-hot coded ({', '.join(feature.categories)})"
+            coding += learnt and f", {learnt}"
+        elif learnt:
+            coding = f"number, {learnt}"
+        elif model.provenance.standardised:
+            coding = f"number, less {feature.centre:.6g} and divided by {feature.scale:.6g}"
+        else:
+            coding = "number, as it is"
+        rows.append((feature.name, coding))
+    return Listing(("Feature", "Used as"), rows)
 
 
 def methods_paragraph(model: TableModel) -> str:
     origin, found, race = model.provenance, model.certificate, model.race
+    account = ", ".join(f"{part.size:,} {part.fate}" for part in _account(model))
     sentences = [
-        f"We predicted “{model.target.column}” ({len(model.target.classes)} classes) from "
-        f"{counted(len(model.encoding.features), 'feature')}, in {origin.rows_in_file:,} rows."
+        f"We predicted {wording.describe_target(model)} from "
+        f"{counted(len(model.encoding.features), 'feature')}.",
+        f"The table had {origin.rows_in_file:,} rows: {account}.",
+        *_coding(model),
     ]
-    if origin.dropped:
-        sentences.append(f"We dropped {counted(origin.dropped, 'row')} with a missing value.")
-    if origin.group:
-        sentences.append(f"We kept one random row for each “{origin.group}”.")
     if race:
         sentences.append(
             f"We divided the chance of failure β = {model.beta:g} among "
@@ -23,23 +117,35 @@ def methods_paragraph(model: TableModel) -> str:
             "up, and given its share, from the first rows of one random order, and certified on "
             f"the rest. The one with the lowest bound, kept here, had {race.winner.portion} of β."
         )
-    if origin.set_aside:
-        use = "tuning and training" if race else "scaling and choosing settings"
-        sentences.append(f"A random {counted(origin.set_aside, 'row')} were set aside for {use}.")
-    kernel = "" if race else f" (kernel: {describe_kernel(model.kernel)})"
-    sentences.append(f"The classifier{kernel} was {model.method.method}.")
-    counts = f"N = {found.n:,} rows"
-    if found.k:
-        counts = f"a compression set of k = {found.k:,} among {counts}"
+    settings = wording.describe_settings(model)
+    sentences.append(f"The classifier{settings and f' ({settings})'} was {model.method.method}.")
+    if found.k or wording.errors_outside(model) is None:
+        sentences.append(f"Its compression set had k = {found.k:,} of the N rows.")
     units = "groups" if origin.group else "rows"
-    sentences.append(
-        f"From {counts}, and assuming independent, identically distributed {units}, its chance of "
-        f"giving a wrong label is at most {percent(found.upper)} with confidence "
-        f"{confidence(model.beta)}."
-    )
-    if model.may_abstain:
-        both = percent(found.wrong_or_abstains.upper)
-        sentences.append(f"It may abstain; counting that as wrong, the bound is {both}.")
-    sentences += origin.scope
-    sentences.append(f"We used gemviz {__version__} with seed {origin.seed}.")
+    sentences += [
+        model.statement,
+        wording.abstention(model),
+        f"This assumes independent, identically distributed {units}, and settings chosen without "
+        "seeing a result on the N rows.",
+    ]
+    if found.lower is not None:
+        sentences.append("The lower bound also assumes continuous measurements.")
+    sentences += [
+        *found.qualifications,
+        *wording.baseline_caution(model),
+        f"The seed was {origin.seed}, and the bounds were computed by gemviz {__version__}.",
+    ]
     return " ".join(sentences)
+
+
+def _coding(model: TableModel) -> list[str]:
+    encoding, said = model.encoding, []
+    if encoding.n_numbers < len(encoding.features):
+        said.append("Text features were one-hot coded.")
+    if learnt := _learnt_map(model):
+        said.append(f"The features were {learnt}.")
+    elif wording.is_standardised(model):
+        said.append("Numeric features were standardised on the set-aside rows.")
+    elif encoding.n_numbers:
+        said.append("Numeric features were not scaled.")
+    return said

@@ -8,11 +8,12 @@ from gemviz.balls.classifier import BallPlan
 from gemviz.formatting import confidence, counted, interval, percent
 from gemviz.kernels import Kernel
 from gemviz.kernels.catalogue import kernel_settings, kernel_title
-from gemviz.learners.certificate import Bound
+from gemviz.learners.certificate import UNCOUNTED
+from gemviz.learners.hold_out.learner import HoldOut
+from gemviz.learners.pick_to_learn.svm import MOST_PICKS, SVM
 from gemviz.tabular.fitting import KernelTrial
 from gemviz.tabular.model.predictions import Predictions, Score, Tally
 from gemviz.tabular.model.table_model import TableModel
-from gemviz.tabular.preparing.encoding import NumberFeature
 from gemviz.tabular.reading.names import unique_names
 
 
@@ -31,20 +32,45 @@ class Listing:
 def describe_kernel(kernel: Kernel) -> str:
     settings = []
     for field, value in kernel_settings(kernel).items():
-        shown = f"[{describe_kernel(value)}]" if isinstance(value, Kernel) else field.spell(value)
+        shown = f"{value:g}" if isinstance(value, float) else value
+        if isinstance(value, Kernel):
+            shown = f"[{describe_kernel(value)}]"
         settings.append(f"{field.label[0].lower()}{field.label[1:]} = {shown}")
     return ", ".join([kernel_title(kernel), *settings])
 
 
+def describe_settings(model: TableModel) -> str:
+    """The kernel and the learner's own settings. A hold-out's members each have their own."""
+    learner = model.method
+    if isinstance(learner, HoldOut):
+        return ""
+    phrases = learner.phrases
+    own = (phrases[each.name] for each in learner.settings if each.name in phrases)
+    return "; ".join([f"kernel: {describe_kernel(model.kernel)}", *own])
+
+
+def describe_target(model: TableModel) -> str:
+    target = model.target
+    if target.threshold is not None:
+        return f"whether “{target.column}” is {target.classes[1]}"
+    if target.one_class:
+        return f"whether “{target.column}” is “{target.classes[0]}”"
+    return f"“{target.column}” ({len(target.classes)} classes)"
+
+
+def is_standardised(model: TableModel) -> bool:
+    return model.provenance.standardised and model.encoding.n_numbers > 0
+
+
 def describe_model(model: TableModel) -> str:
-    scaled = ", standardised" if model.provenance.standardised else ""
-    task = (
-        f"predicts “{model.target.column}” in {model.provenance.source} from "
-        f"{counted(len(model.encoding.features), 'feature')}{scaled}."
+    title = model.race.winner.title if model.race else model.method.title
+    said = (
+        f"{title} predicts {describe_target(model)} in {model.provenance.source} from "
+        f"{counted(len(model.encoding.features), 'feature')}"
+        f"{', standardised' if is_standardised(model) else ''}."
     )
-    if model.race:
-        return f"{model.race.winner.title} {task}"
-    return f"{model.method.title} {task} Kernel: {describe_kernel(model.kernel)}."
+    settings = describe_settings(model)
+    return f"{said} {settings[0].upper()}{settings[1:]}." if settings else said
 
 
 def errors_outside(model: TableModel) -> int | None:
@@ -53,51 +79,34 @@ def errors_outside(model: TableModel) -> int | None:
 
 
 def abstention(model: TableModel) -> str:
-    found = model.certificate
+    found, uncovered = model.certificate, model.provenance.uncovered
     if model.may_abstain:
         return (
-            f"It stopped at d = {found.d}, and abstains on "
-            f"{percent(model.provenance.uncovered / found.n)} of the N rows. Abstaining is not "
-            f"counted as wrong; wrong or abstaining together are "
-            f"{interval(found.wrong_or_abstains.lower, found.wrong_or_abstains.upper)}."
+            f"It stopped at d = {found.d:,}, and abstains on {uncovered:,} of the {found.n:,} "
+            f"certified rows ({percent(uncovered / found.n)}). Abstaining does not count as wrong: "
+            f"it is wrong or abstains on {found.wrong_or_abstains.extent} of "
+            f"{'such ' if model.provenance.scope else ''}new examples."
+        )
+    d = min(model.method.d or MOST_PICKS, MOST_PICKS)
+    if isinstance(model.method, SVM) and found.k > d:
+        return (
+            f"It never abstains. It stopped at d = {d:,} picks, so k also counts "
+            f"{counted(found.k - d, 'other row')} that it gets wrong."
         )
     if (errors := errors_outside(model)) is None:
         return "It never abstains."
-    rows = f"other {found.n - found.k:,}" if found.k else f"{found.n:,} certified"
-    return f"It never abstains. It gets {errors:,} of the {rows} rows wrong."
-
-
-def _named_bounds(model: TableModel) -> list[tuple[str, Bound]]:
-    found = model.certificate
-    bounds: list[tuple[str, Bound]] = [("Wrong", found)]
-    if model.may_abstain:
-        bounds.append(("Wrong or abstains", found.wrong_or_abstains))
-    return bounds + [(f"Wrong, given {name}", bound) for name, bound in found.per_class.items()]
+    rows = f"{found.n - found.k:,} certified rows{' outside its compression set' * bool(found.k)}"
+    return f"It never abstains. It is wrong on {errors:,} of the {rows}."
 
 
 def bounds_listing(model: TableModel) -> Listing:
     rows: list[tuple[str, ...]] = [
         (name, interval(bound.lower, bound.upper), f"{bound.k:,}", f"{bound.n:,}")
-        for name, bound in _named_bounds(model)
+        for name, bound in model.certificate.named_bounds
     ]
     if not model.certificate.k:
         return Listing(("On a new row", "Certified", "Out of N"), [(*r[:2], r[3]) for r in rows])
     return Listing(("On a new row", "Certified", "Compression size k", "Out of N"), rows)
-
-
-def account_listing(model: TableModel) -> Listing:
-    origin = model.provenance
-    use = "tuning and training" if model.race else "scaling and trying kernels"
-    parts = {
-        "Dropped: a chosen column is missing": origin.dropped,
-        "Not drawn from their group": origin.passed_over if origin.group else None,
-        f"Set aside: for {use}": origin.set_aside,
-        "Initial example": None if origin.initial_line is None else 1,
-        "Certified, N": model.certificate.n,
-        "In the file": origin.rows_in_file,
-    }
-    rows: list[tuple[str, ...]] = [(part, f"{n:,}") for part, n in parts.items() if n is not None]
-    return Listing(("Rows", "Count"), rows)
 
 
 def classes_listing(model: TableModel) -> Listing:
@@ -107,16 +116,21 @@ def classes_listing(model: TableModel) -> Listing:
 
 def cautions(model: TableModel) -> list[str]:
     """What a reader must not miss about this certificate."""
+    return [*model.provenance.doubts, *baseline_caution(model)]
+
+
+def baseline_caution(model: TableModel) -> list[str]:
+    """A constant answer never abstains, so the fair rival is the bound that counts abstentions."""
     origin = model.provenance
-    said = origin.doubts
     commonest = max(origin.class_counts)
-    if model.certificate.upper >= (baseline := 1 - commonest / origin.usable):
-        name = model.target.classes[origin.class_counts.index(commonest)]
-        said.append(
-            f"This bound does not beat always answering “{name}”, which is wrong on "
-            f"{percent(baseline)} of the usable rows."
-        )
-    return said
+    if model.certificate.wrong_or_abstains.upper < (baseline := 1 - commonest / origin.usable):
+        return []
+    name = model.target.classes[origin.class_counts.index(commonest)]
+    bound = "The bound on being wrong or abstaining" if model.may_abstain else "This bound"
+    return [
+        f"{bound} does not beat always answering “{name}”, which is wrong on "
+        f"{percent(baseline)} of the usable rows."
+    ]
 
 
 def assumptions(model: TableModel) -> list[str]:
@@ -129,28 +143,15 @@ def assumptions(model: TableModel) -> list[str]:
         "the N certified rows. Certifying the same rows again and keeping the better result "
         "voids the guarantee.",
     ]
-    if len(_named_bounds(model)) > 1:
+    if len(found.named_bounds) > 1:
         said.append(
             f"Each bound holds with confidence {confidence(model.beta)} on its own. "
             "When several are quoted together, their chances of failing add up."
         )
+    if UNCOUNTED in found.qualifications:
+        said.append(UNCOUNTED)
     lower = found.withheld or "The lower bounds assume continuous measurements. The upper do not."
     return [*said, lower, *model.provenance.scope]
-
-
-def features_listing(model: TableModel) -> Listing:
-    rows: list[tuple[str, ...]] = []
-    for feature in model.encoding.features:
-        if not isinstance(feature, NumberFeature):
-            coding = f"text, one-hot coded: {', '.join(feature.categories)}"
-        elif model.projection:
-            coding = "number, scaled on the set-aside rows"
-        elif model.provenance.standardised:
-            coding = f"number, less {feature.centre:.6g} and divided by {feature.scale:.6g}"
-        else:
-            coding = "number, as it is"
-        rows.append((feature.name, coding))
-    return Listing(("Feature", "Used as"), rows)
 
 
 def examples_listing(model: TableModel, most: int | None = None) -> Listing:
@@ -190,7 +191,9 @@ def _roles(model: TableModel) -> list[str]:
 
 
 def trials_listing(trials: Sequence[KernelTrial]) -> Listing:
-    header = ("Kernel", "Compression size k", "Upper bound on so few rows", "Abstains on")
+    header: tuple[str, ...] = ("Kernel", "Compression size k", "Upper bound on so few rows")
+    if any(trial.abstained for trial in trials):
+        header = ("Kernel", "k with abstentions", "Wrong or abstains, at most", "Abstains on")
     rows = [
         (describe_kernel(t.kernel), "–", t.refusal, "–")
         if t.refusal
@@ -202,8 +205,7 @@ def trials_listing(trials: Sequence[KernelTrial]) -> Listing:
         )
         for t in trials
     ]
-    shown = len(header) if any(trial.abstained for trial in trials) else -1
-    return Listing(header[:shown], [row[:shown] for row in rows])
+    return Listing(header, [row[: len(header)] for row in rows])
 
 
 def describe_predictions(predictions: Predictions) -> str:
@@ -218,8 +220,8 @@ def describe_score(score: Score) -> str:
     tally = score.overall
     said = (
         f"On {score.table}, {tally.wrong:,} of {counted(tally.rows, 'row')} are labelled wrongly: "
-        f"{percent(tally.error_rate)} (exact 95% interval: {interval(*tally.interval)}). "
-        f"It abstains on {counted(tally.abstained, 'row')}."
+        f"{percent(tally.error_rate)} (exact 95% interval, for independent rows: "
+        f"{interval(*tally.interval)}). It abstains on {counted(tally.abstained, 'row')}."
     )
     if score.dropped:
         said += f" {counted(score.dropped, 'incomplete row is', 'incomplete rows are')} not scored."
@@ -241,10 +243,15 @@ def score_cautions(score: Score, model: TableModel) -> list[str]:
 
 def score_listing(score: Score) -> Listing:
     tallies = [("All", score.overall), *((f"Class {c}", t) for c, t in score.per_class.items())]
+    header = ("Test rows", "Count", "Wrong", "Abstained", "Error rate (95% interval)")
     rows: list[tuple[str, ...]] = [
         (name, f"{t.rows:,}", f"{t.wrong:,}", f"{t.abstained:,}", _rate(t)) for name, t in tallies
     ]
-    return Listing(("Test rows", "Count", "Wrong", "Abstained", "Error rate (95% interval)"), rows)
+    if not score.overall.abstained:
+        return Listing(header, rows)
+    both = (_rate(Tally(t.rows, t.wrong + t.abstained, 0)) for _, t in tallies)
+    rows = [(*row, rate) for row, rate in zip(rows, both, strict=True)]
+    return Listing((*header, "Wrong or abstained"), rows)
 
 
 def _rate(tally: Tally) -> str:

@@ -156,7 +156,7 @@ class TableModel:
         codes[complete] = self.classify(values[complete], progress)
         notes = [
             f"In {counted(unseen, 'row')}, “{feature.name}” has a category that the model has not "
-            "seen. It counts as equally far from all that it has."
+            "seen. It matches none of those that it has."
             for feature, column in zip(features, values.T, strict=True)
             if isinstance(feature, TextFeature)
             and (unseen := int((column == len(feature.keys)).sum()))

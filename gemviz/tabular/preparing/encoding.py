@@ -86,6 +86,17 @@ class Encoding:
         texts = (f for f in self.features if isinstance(f, TextFeature))
         return self.n_numbers + sum(len(feature.keys) + 1 for feature in texts)
 
+    @property
+    def coordinates(self) -> list[range]:
+        """Each feature's places in a point."""
+        spans, number, block = [], 0, self.n_numbers
+        for feature in self.features:
+            if isinstance(feature, NumberFeature):
+                spans.append(range(number, number := number + 1))
+            else:
+                spans.append(range(block, block := block + len(feature.keys) + 1))
+        return spans
+
     def values(self, columns: Sequence[Column]) -> Floats:
         """Shape (rows, features), with NaN for a missing cell."""
         pairs = zip(self.features, columns, strict=True)
@@ -100,15 +111,12 @@ class Encoding:
                 "Leave out the text columns with the most categories."
             )
         points = np.zeros((len(values), self.width))
-        number, block = 0, self.n_numbers
-        for feature, column in zip(self.features, values.T, strict=True):
+        for feature, column, span in zip(self.features, values.T, self.coordinates, strict=True):
             if isinstance(feature, NumberFeature):
                 with np.errstate(over="ignore"):  # the kernel refuses what is not finite
-                    points[:, number] = (column - feature.centre) / feature.scale
-                number += 1
+                    points[:, span.start] = (column - feature.centre) / feature.scale
             else:
-                points[np.arange(len(values)), block + column.astype(np.intp)] = 1.0
-                block += len(feature.keys) + 1
+                points[np.arange(len(values)), span.start + column.astype(np.intp)] = 1.0
         return points
 
     def standardised(self, aside: Floats) -> "Encoding":

@@ -49,7 +49,8 @@ def show_predict_step(work: Workspace, beta: float) -> None:
         st.info("There is no model yet. Certify your table, or open a saved model.")
         return
     model = result.at(beta)
-    st.markdown(plain(f"{wording.describe_model(model)} {model.statement}"))
+    said = wording.describe_model(model), model.statement, model.certificate.abstention_claim
+    st.markdown(plain(" ".join(said).strip()))
     show_cautions(wording.cautions(model))
     if new is not None:
         _show_outcome(result, model, new)

@@ -9,7 +9,7 @@ from gemviz.figures.race import race_figure
 from gemviz.formatting import counted
 from gemviz.report import render_report
 from gemviz.spreadsheet import to_csv
-from gemviz.tabular.describing import advice, wording
+from gemviz.tabular.describing import advice, methods, wording
 from gemviz.tabular.describing.command import command_for
 from gemviz.tabular.describing.fates import fates_csv
 from gemviz.tabular.describing.slices import MOST_TELLING_FEATURES, Slice
@@ -47,7 +47,8 @@ def show_certificate_step(work: Workspace, result: Result, model: TableModel) ->
     few_features = len(model.encoding.features) <= MOST_TELLING_FEATURES
     card, beside = st.columns([1, 1.6], gap="medium")
     with card:
-        show_card(model.certificate, claim=model.statement)
+        abstention = model.provenance.uncovered / model.certificate.n
+        show_card(model.certificate, abstention, claim=model.statement)
         show_cautions(wording.cautions(model))
         if step := advice.next_step(model):
             st.info(plain(step))
@@ -63,7 +64,7 @@ def show_certificate_step(work: Workspace, result: Result, model: TableModel) ->
             _show_bounds(model)
     left, right = st.columns([1, 1.6], gap="medium")
     with left:
-        show_listing(wording.account_listing(model), "account")
+        show_listing(methods.account_listing(model), "account")
         if notes := model.provenance.notes:
             with st.expander(f"{counted(len(notes), 'note')} on the table"):
                 show_bullets(notes[:_MOST_NOTES])
@@ -159,4 +160,4 @@ def show_model_step(work: Workspace, plan: Plan, result: Result, model: TableMod
                 "Example table", lambda: content.decode(), plan.source.name, example_credit()
             )
     st.markdown("**How each feature is used**")
-    show_listing(wording.features_listing(model), "features")
+    show_listing(methods.features_listing(model), "features")

@@ -171,7 +171,8 @@ def test_too_few_rows_get_a_message():
 
 def test_a_poor_bound_comes_with_a_next_step_and_a_good_one_with_none():
     poor = certify_table(as_table(frame_of("moons", 100, 0.2, 0)))
-    assert all(words in advice.next_step(poor) for words in ("95%", "“best”", "half of β"))
+    assert all(words in advice.next_step(poor) for words in ("“best”", "on new rows"))
+    assert "%" not in advice.next_step(poor)
     assert advice.next_step(certify_table(as_table(frame_of("moons", 2000, 0, 0)))) is None
 
 
