@@ -22,7 +22,7 @@ with page("explore") as settings:
         if not lecture.lecturing():
             link_to("lessons", "New here? Take the lessons")
     leads = {"distances": distances.LEAD, "space": space.LEAD}
-    st.markdown(leads.get(view) or explore.lead(settings.learner))
+    st.markdown(leads.get(view) or explore.lead(settings))
     picture, panel = st.columns([1.8, 1])
 
     with picture:

@@ -25,6 +25,7 @@ class Measurements:
     features: tuple[str, ...]
     classes: tuple[str, ...]
     first_pair: tuple[int, int] = (0, 1)  # the features shown until the user picks others
+    selection: str = ""  # which rows of a table these are, if they are not all
 
     @classmethod
     def of(cls, X: ArrayLike, y: ArrayLike) -> "Measurements":

@@ -95,6 +95,8 @@ class SplitBounds:
         certificates = [sample.evidence.certificate(beta, sample.classes) for sample in samples]
         counts = [[sample.failures, sample.rival_failures] for sample in samples]
         same_learner, rival = holdout_bound(n_test, np.array(counts), beta).mean(axis=0)
+        # The blocker of GEM's last finite ball is in k, and lies in no ball.
+        uncovered = [c.wrong_or_abstains.k - c.k + c.may_abstain for c in certificates]
         return cls(
             n=n,
             n_test=n_test,
@@ -103,7 +105,7 @@ class SplitBounds:
             ),
             same_learner=same_learner,
             rival=rival,
-            abstention=float(np.mean([c.wrong_or_abstains.k - c.k for c in certificates])) / n,
+            abstention=float(np.mean(uncovered)) / n,
         )
 
 

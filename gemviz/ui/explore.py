@@ -9,7 +9,7 @@ from gemviz.export.exhibits import explore_exhibit
 from gemviz.fields import ChoiceField
 from gemviz.formatting import counted
 from gemviz.kernels import Lifted, Linear
-from gemviz.learners.contract import Learner, StepwiseFit
+from gemviz.learners.contract import StepwiseFit
 from gemviz.scene import Exhibit, Look
 from gemviz.scene.building import MOST_POINTS
 from gemviz.scene.exhibit import REPLAY
@@ -34,7 +34,10 @@ VIEW = ChoiceField(
 )
 
 
-def lead(learner: Learner) -> str:
+def lead(settings: Settings) -> str:
+    learner, table = settings.learner, settings.data.table
+    if table is not None and table.selection:
+        return f"{learner.summary} **{table.selection}**"
     return f"{learner.summary} The smaller its compression set, the lower the risk it certifies."
 
 
@@ -91,7 +94,7 @@ def show_notes(settings: Settings, outcome: Outcome) -> None:
             notes.append("The lower bound assumes continuous measurements.")
         notes.append(
             "The bound assumes independent rows, and settings and a seed that were not picked by "
-            "eye. To tune first, set rows aside on the Your data page."
+            "eye. The Your data page lets you tune on set-aside rows, and certifies on the others."
         )
     elif settings in as_published:
         notes.append("This seed was picked to match the paper: k = 35 linear, k = 11 lifted.")

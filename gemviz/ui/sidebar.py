@@ -143,6 +143,8 @@ def _about_choice(field: Field[str], title: str, summary: str) -> Field[str]:
 def _dataset(data: DataSettings, datasets: Collection[str]) -> None:
     menu = replace(DATASET, options={name: DATASET.options[name] for name in datasets})
     control(_about_choice(menu, DATASET.title(data.dataset), data.summary))
+    if data.table is not None and data.table.selection:
+        st.caption(data.table.selection)
     for field in data.defining_fields:
         control(field)
 

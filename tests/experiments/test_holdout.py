@@ -32,7 +32,7 @@ def test_every_bound_counts_wrong_labels_and_abstentions():
     whole = GEMClassifier(d=12).fit(X, y, initial=sample.initial)
     counted = {*whole.compression_, *np.flatnonzero(whole.predict(X) == -1)}
     assert bounds.certificate == risk_upper_bound(len(counted), 200, 0.01)
-    assert bounds.abstention == (len(counted) - 12) / 200
+    assert bounds.abstention == whole.abstains(X).mean()
 
 
 @pytest.mark.parametrize("kind", LEARNERS.values())

@@ -45,8 +45,11 @@ def offer_confirmation(name: str, choice: Settings) -> None:
         f"{fresh.data.seed}): k = {certificate.k:,}, and the risk is "
         f"**{interval(certificate.lower, certificate.upper)}**."
     ]
-    if outcome.abstention:
-        sentences.append(f"It abstains on {percent(outcome.abstention)}.")
+    if certificate.may_abstain:
+        sentences.append(
+            f"It abstains on {percent(outcome.abstention)}, and is wrong or abstains on "
+            f"{certificate.wrong_or_abstains.extent}."
+        )
     if fresh.learner != choice.learner:
         sentences.append("That was for your earlier choice: a sample gets one confirmation.")
     if (count := sum(data.source == choice.data.source for data in made)) > 1:

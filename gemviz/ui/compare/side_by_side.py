@@ -27,8 +27,11 @@ def show_best(comparison: Comparison, beta: float) -> None:
         f"**{verdict}** {claim} **{interval(adjusted.lower, adjusted.upper)}**, worked out at "
         f"β/{tries} to pay for the choice."
     ]
-    if outcome.limited and outcome.abstention:
-        sentences.append(f"It abstains on {percent(outcome.abstention)}: try a larger d.")
+    if adjusted.may_abstain:
+        sentences.append(
+            f"It abstains on {percent(outcome.abstention)}, and is wrong or abstains on "
+            f"{adjusted.wrong_or_abstains.extent}: try a larger d."
+        )
     if not outcome.sample.edited:
         sentences.append("**Many samples** shows whether a difference is real.")
     st.markdown(

@@ -47,11 +47,14 @@ def _measurements(prepared: Prepared) -> Measurements | None:
     rows = _rows(prepared)
     if len(numeric) < 2 or len(rows) < 2:
         return None
+    which, total = "set-aside" if len(prepared.split.aside) else "usable", len(prepared.table)
+    selection = f"Only the {len(rows):,} {which} rows of your table's {total:,} are used here."
     return Measurements(
         prepared.values[rows][:, numeric],
         prepared.labels[rows],
         tuple(features[j].name for j in numeric),
         prepared.target.classes,
+        selection=selection if len(rows) < total else "",
     )
 
 
