@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 
 .PHONY: install run test quick check check-js benchmark
 
@@ -27,14 +28,20 @@ check-js: node_modules/.installed
 benchmark: $(VENV)/.dev
 	$(BIN)/python -m benchmarks
 
-$(BIN)/pip:
-	$(PYTHON) -m venv $(VENV)
+# An environment that was made with too old a Python is replaced.
+$(VENV)/.python:
+	@$(BIN)/python $(NEW_ENOUGH) 2>/dev/null || $(PYTHON) $(NEW_ENOUGH) || { \
+		echo "gemviz needs Python 3.11 or later, but $(PYTHON) gives: $$($(PYTHON) -V 2>&1)." \
+			"Name a newer one, as in: make run PYTHON=python3.12" >&2; exit 1; }
+	@[ ! -f $(VENV)/pyvenv.cfg ] || $(BIN)/python $(NEW_ENOUGH) || $(PYTHON) -m venv --clear $(VENV)
+	[ -x $(BIN)/pip ] || $(PYTHON) -m venv $(VENV)
+	touch $@
 
-$(VENV)/.app: requirements.txt | $(BIN)/pip
+$(VENV)/.app: requirements.txt | $(VENV)/.python
 	$(BIN)/pip install -r requirements.txt
 	touch $@
 
-$(VENV)/.dev: requirements.txt pyproject.toml | $(BIN)/pip
+$(VENV)/.dev: requirements.txt pyproject.toml | $(VENV)/.python
 	$(BIN)/pip install -e '.[dev]'
 	touch $@ $(VENV)/.app
 
