@@ -3,17 +3,18 @@
 import argparse
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from decimal import Decimal
+from itertools import count
 
 from gemviz.cli.learner_options import chosen_kernels, learner_settings
-from gemviz.cli.reading import naming_options, reading_options
+from gemviz.cli.reading import naming_options, read_file, reading_options
 from gemviz.cli.terminal import progress_line, say, show, warn
 from gemviz.errors import InputError
 from gemviz.files import check_outputs, write_file
 from gemviz.settings import BETA
-from gemviz.tabular import ReadOptions, Recipe, TableModel, read_table, save_model
+from gemviz.tabular import ReadOptions, Recipe, TableModel, save_model
 from gemviz.tabular.describing import advice, methods, wording
 from gemviz.tabular.describing.fates import fates_csv
 from gemviz.tabular.describing.overview import describe_rows, quicker_ways
@@ -37,11 +38,14 @@ def certify(options: argparse.Namespace) -> None:
         not_missing=tuple(options.not_missing),
     )
     with naming_options(options):
-        prepared = prepare(_read(options.file, reading), recipe)
+        prepared = prepare(
+            read_file(options.file, reading, all_features=not recipe.features), recipe
+        )
         test = _usable_test(options, prepared, recipe)
     if options.trials:
         recipe = _with_best_kernel(options, prepared, recipe)
     if options.dry_run:
+        _begin_fit(prepared, recipe)
         _print_plan(prepared, recipe, as_json=options.json)
         return
     with progress_line("Fitting", quicker_ways(recipe)) as progress:
@@ -80,9 +84,20 @@ def _beta(options: argparse.Namespace) -> float:
     raise InputError(f"--confidence must be from 50 to under 100 per cent, not “{text}”.")
 
 
-def _read(file: str, reading: ReadOptions) -> Table:
-    with progress_line("Reading") as progress:
-        return read_table(file, reading, progress)
+class _FitBegun(Exception):
+    """Ends a dry run's fit."""
+
+
+def _begin_fit(prepared: Prepared, recipe: Recipe) -> None:
+    """Take the fit's first steps and discard them, so that a dry run meets the same refusals."""
+    steps = count(1)
+
+    def stop(_share: float) -> None:
+        if next(steps) >= 3:  # An SVM's solver first runs in the second.
+            raise _FitBegun
+
+    with suppress(_FitBegun):
+        fit_prepared(prepared, recipe, stop)
 
 
 def _usable_test(options: argparse.Namespace, prepared: Prepared, recipe: Recipe) -> Table | None:
@@ -93,7 +108,7 @@ def _usable_test(options: argparse.Namespace, prepared: Prepared, recipe: Recipe
     stand_in = fit_prepared(replace(prepared, split=two_rows), Recipe(kernel=recipe.kernel))
 
     def scorable(reading: ReadOptions) -> Table:
-        test = _read(options.test or options.file, reading)
+        test = read_file(options.test or options.file, reading)
         if stand_in.score(stand_in.predict(test)) is None:
             raise InputError(f"{test.name} has no complete row with “{prepared.target.column}”.")
         return test

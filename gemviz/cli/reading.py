@@ -4,12 +4,14 @@ import argparse
 import csv
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gemviz.cli.terminal import progress_line
 from gemviz.errors import InputError
 
 if TYPE_CHECKING:
-    from gemviz.tabular.reading import ReadOptions
+    from gemviz.tabular.reading import ReadOptions, Table
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
@@ -48,6 +50,25 @@ def reading_options(options: argparse.Namespace) -> "ReadOptions":
         skip_footer=options.skip_footer,
         missing=tuple(options.missing),
     )
+
+
+def read_file(file: str, reading: "ReadOptions", *, all_features: bool = False) -> "Table":
+    """With `all_features`, a table that has far too many is refused at its first row."""
+    from gemviz.tabular.reading.limits import MAX_FEATURES
+    from gemviz.tabular.reading.options import Question
+    from gemviz.tabular.reading.table import parse_table, read_bytes
+
+    def check_width(columns: int) -> None:
+        # Only a full reading tells which columns are IDs or empty, so leave room for those.
+        if all_features and columns > 2 * MAX_FEATURES:
+            raise Question(
+                f"There are {columns:,} columns, but the limit is {MAX_FEATURES:,} features. "
+                "Choose fewer.",
+                "features",
+            )
+
+    with progress_line("Reading") as progress:
+        return parse_table(read_bytes(file), Path(file).name, reading, progress, check_width)
 
 
 @contextmanager

@@ -226,3 +226,31 @@ def test_long_work_gives_the_time_left_and_the_hint_once(monkeypatch, capsys):
         "Fitting: 1%, about 5 min left. Ctrl+C stops.",
         "Fitting: 25%, about 30 s left. Ctrl+C stops.",
     ]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "train.csv --kernel custom --set formula=x3",
+        "train.csv --features width --kernel custom --set formula=x3",
+        "train.csv --features width --kernel custom --set formula=log(-x1^2)",
+        "huge.csv --learner svm",
+        "few.csv --learner best",
+    ],
+)
+def test_a_dry_run_refuses_what_the_real_run_does(options, capsys):
+    orchard().eval("width = width * 1e20").to_csv("huge.csv", index=False)
+    orchard().dropna().groupby("fruit").head(2).to_csv("few.csv", index=False)
+    assert main(["certify", *options.split()]) == 1
+    refusal = capsys.readouterr()
+    assert main(["certify", *options.split(), "--dry-run"]) == 1
+    assert capsys.readouterr() == refusal
+
+
+def test_far_too_many_features_are_refused_at_the_first_row(capsys):
+    names = ",".join(f"gene {j}" for j in range(2001))
+    Path("wide.csv").write_text(f'{names}\n{"1," * 2000}a\n"a quotation that is never closed\n\n')
+    assert main(["certify", "wide.csv"]) == 1
+    assert "limit is 1,000 features. Choose fewer. See --features." in capsys.readouterr().err
+    assert main(["certify", "wide.csv", "--features", "1,2"]) == 1
+    assert "quotation mark on line 3" in capsys.readouterr().err
