@@ -1,4 +1,4 @@
-"""Writing files so that no failure costs the user an older one."""
+"""Reading files within a limit, and writing them so that no failure costs the user an older one."""
 
 import os
 import secrets
@@ -10,6 +10,15 @@ from pathlib import Path
 from gemviz.errors import InputError
 
 PathLike = str | os.PathLike[str]
+
+
+def read_bytes(path: PathLike, most: int) -> bytes:
+    """The start of a file: one byte more than `most`, so that a longer one can be refused."""
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(most + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 def write_file(path: PathLike, content: str | bytes, encoding: str = "utf-8") -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from gemviz.cli.terminal import progress_line
 from gemviz.errors import InputError
+from gemviz.files import read_bytes
 
 if TYPE_CHECKING:
     from gemviz.tabular.reading import ReadOptions, Table
@@ -54,9 +55,9 @@ def reading_options(options: argparse.Namespace) -> "ReadOptions":
 
 def read_file(file: str, reading: "ReadOptions", *, all_features: bool = False) -> "Table":
     """With `all_features`, a table that has far too many is refused at its first row."""
-    from gemviz.tabular.reading.limits import MAX_FEATURES
+    from gemviz.tabular.reading.limits import MAX_BYTES, MAX_FEATURES
     from gemviz.tabular.reading.options import Question
-    from gemviz.tabular.reading.table import parse_table, read_bytes
+    from gemviz.tabular.reading.table import parse_table
 
     def check_width(columns: int) -> None:
         # Only a full reading tells which columns are IDs or empty, so leave room for those.
@@ -68,7 +69,8 @@ def read_file(file: str, reading: "ReadOptions", *, all_features: bool = False) 
             )
 
     with progress_line("Reading") as progress:
-        return parse_table(read_bytes(file), Path(file).name, reading, progress, check_width)
+        content = read_bytes(file, MAX_BYTES)
+        return parse_table(content, Path(file).name, reading, progress, check_width)
 
 
 @contextmanager

@@ -8,11 +8,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from gemviz.errors import InputError
-from gemviz.files import write_file
+from gemviz.files import read_bytes, write_file
 from gemviz.tabular.model.migration import migrated
 from gemviz.tabular.model.schema import model_from_dict, model_to_dict
 from gemviz.tabular.model.table_model import TableModel
-from gemviz.tabular.reading.table import read_bytes
 
 FORMAT = "gemviz-model"
 VERSION = 3

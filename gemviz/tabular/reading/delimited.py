@@ -38,7 +38,7 @@ _LINES_BETWEEN_REPORTS = 4096
 
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text and the name of its encoding."""
+    """The text and the name of its encoding, unless the file can hold no table."""
     if _STATISTICS.match(content):
         raise InputError("SPSS, Stata and SAS files must be exported as CSV or xlsx first.")
     found = chardet.detect(
@@ -54,20 +54,17 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
         text = content.decode(name)
     except (LookupError, ValueError) as error:
         raise Question(f"The file cannot be read as {name}: {error}.", "encoding") from error
-    unsure = not (encoding or name.startswith("utf")) and found["confidence"] < _LEAST_CONFIDENCE
-    if unsure and text != content.decode("cp1252", "replace"):
-        word = re.findall(rb"[\w ]{0,12}[\x80-\xff][\w \x80-\xff]{0,23}", content)[0]
-        ways = {f"“{word.decode(e, 'ignore')}” in {e}": {"encoding": e} for e in ("cp1252", name)}
-        problem = f"The encoding is unclear: the file could say {' or '.join(ways)}. Name it."
-        raise Question(problem, "encoding", answers=ways)
-    return text, name.removesuffix("-sig")
-
-
-def check_text(text: str) -> None:
     if _MARKUP.match(text):
         raise InputError("The file is JSON, HTML or XML. Save the table as CSV, xlsx or Parquet.")
     if max(text.count("\n"), text.count("\r")) > _MOST_LINES:
         raise InputError(f"The file has too many lines for the limit of {MAX_ROWS:,} rows.")
+    unsure = not (encoding or name.startswith("utf")) and found["confidence"] < _LEAST_CONFIDENCE
+    if unsure and text != content.decode("cp1252", "replace"):
+        word = next(re.finditer(rb"[\w ]{0,12}[\x80-\xff][\w \x80-\xff]{0,23}|$", content))[0]
+        ways = {f"“{word.decode(e, 'ignore')}” in {e}": {"encoding": e} for e in ("cp1252", name)}
+        problem = f"The encoding is unclear: the file could say {' or '.join(ways)}. Name it."
+        raise Question(problem, "encoding", answers=ways)
+    return text, name.removesuffix("-sig")
 
 
 def find_separator(text: str, skip_lines: int = 0) -> str:
@@ -82,7 +79,7 @@ def find_separator(text: str, skip_lines: int = 0) -> str:
 
 
 def _consistency(sample: str, mark: str) -> float:
-    """High for long rows of few lengths with tidy cells (van den Burg, Nazábal and Sutton)."""
+    """High for long rows of few lengths with tidy cells (after CleverCSV's measure)."""
     unquoted = re.sub(rf'(?<![^\n{mark}])"(?:[^"]|"")*"(?![^\n{mark}])', "text", sample)
     rows = [line.split(mark) for line in unquoted.split("\n") if line]
     if sum(len(row) > 1 for row in rows) < (2 if len(rows) > 1 else 1):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from gemviz.progress import Progress
 from gemviz.tabular.reading import declared
 from gemviz.tabular.reading.body import Body, cut_body
-from gemviz.tabular.reading.delimited import check_text, decode, find_separator, split_text
+from gemviz.tabular.reading.delimited import decode, find_separator, split_text
 from gemviz.tabular.reading.grid import WidthCheck
 from gemviz.tabular.reading.layout import find_layout
 from gemviz.tabular.reading.options import ReadOptions
@@ -54,7 +54,6 @@ def read_body(
         reading = Reading(sheet.format, sheet=sheet.name, sheets=sheet.all_names)
         return replace(body, notes=(*sheet.notes, *body.notes)), reading
     text, encoding = decode(content, options.encoding)
-    check_text(text)
     skipped = options.skip_lines or 0
     if not skipped and declared.is_arff(text):
         body, reading = declared.read_arff(text, progress), Reading("ARFF", encoding)

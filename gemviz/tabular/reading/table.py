@@ -1,10 +1,8 @@
 """A table that has been read, with an account of how."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from os import PathLike
 from pathlib import Path
 from typing import Literal
 
@@ -12,11 +10,11 @@ import numpy as np
 import pyarrow as pa
 
 from gemviz.arrays import Ints
-from gemviz.errors import InputError
+from gemviz.files import PathLike, read_bytes
 from gemviz.progress import Progress, part, quietly
 from gemviz.tabular.reading.columns import Column
 from gemviz.tabular.reading.declared import LIBSVM_FEATURE
-from gemviz.tabular.reading.formats import LIBSVM, WORKBOOK, Reading, read_body
+from gemviz.tabular.reading.formats import LIBSVM, Reading, read_body
 from gemviz.tabular.reading.grid import WidthCheck
 from gemviz.tabular.reading.kinds import draft_column, finish_column, likely_mark, proven_mark
 from gemviz.tabular.reading.limits import MAX_BYTES, check_bytes, check_shape
@@ -133,19 +131,10 @@ class Table:
 
 
 def read_table(
-    path: str | PathLike[str], options: ReadOptions = _AUTOMATIC, progress: Progress = quietly
+    path: PathLike, options: ReadOptions = _AUTOMATIC, progress: Progress = quietly
 ) -> Table:
     """Read a file in any supported format, whatever its extension."""
-    return parse_table(read_bytes(path), Path(path).name, options, progress)
-
-
-def read_bytes(path: str | PathLike[str], most: int = MAX_BYTES) -> bytes:
-    """The start of a file: one byte more than `most`, so that a longer one can be refused."""
-    try:
-        with Path(path).open("rb") as file:
-            return file.read(most + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    return parse_table(read_bytes(path, MAX_BYTES), Path(path).name, options, progress)
 
 
 def parse_table(
@@ -181,18 +170,3 @@ def parse_table(
     )
     progress(1.0)
     return Table(name, columns, body.lines, options, reading, notes, body.empty_lines, proven)
-
-
-def carry_over(options: ReadOptions, content: bytes) -> ReadOptions:
-    """One file's corrections for the next, less a sheet or columns that the next one lacks."""
-    from gemviz.tabular.reading.workbook import sheet_names
-
-    kept = replace(options, sheet=None, as_text=())
-    with suppress(InputError):
-        if options.sheet and content.startswith(WORKBOOK) and options.sheet in sheet_names(content):
-            kept = replace(kept, sheet=options.sheet)
-        if options.as_text:
-            names = parse_table(content, "", kept).names
-            found = (match_name(name, names) for name in options.as_text)
-            kept = replace(kept, as_text=tuple(names[j] for j in found if j is not None))
-    return kept

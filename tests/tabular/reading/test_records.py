@@ -5,7 +5,6 @@ import io
 import pandas as pd
 import pytest
 
-from gemviz.tabular.reading import ReadOptions, carry_over
 from gemviz.tabular.reading.options import Question
 from tests.tabular.reading.cells import read, values, workbook
 
@@ -120,12 +119,3 @@ def test_records_named_like_summaries_among_others_stay():
 def test_the_number_of_rows_below_the_table_can_be_given():
     assert len(read(HEADER + BODY + "Total,285,64,\n", skip_footer=0)) == 21
     assert values(read(HEADER + BODY, skip_footer=18).column("tag")) == ["P0", "P1"]
-
-
-def test_corrections_carry_over_to_a_file_that_they_fit():
-    rows = [NAMES, *FRAME.to_numpy().tolist()]
-    options = ReadOptions(sheet="b", missing=("-999",), as_text=("mass", "site"), header_rows=1)
-    kept = ReadOptions(missing=("-999",), as_text=("mass",), header_rows=1)
-    assert carry_over(options, (HEADER + BODY).encode()) == kept
-    assert carry_over(options, workbook(a=rows)) == kept
-    assert carry_over(options, workbook(a=rows, b=rows)).sheet == "b"
