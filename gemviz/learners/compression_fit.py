@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.arrays import Ints
-from gemviz.balls.classifier import ABSTAIN, Balls
+from gemviz.balls.classifier import ABSTAIN
 from gemviz.balls.space import has_repeats
 from gemviz.errors import InputError
 from gemviz.learners.certificate import REPEATS, CompressionEvidence
@@ -25,6 +25,7 @@ class CompressionFit(Fit):
     ----------
     classifier : anything whose `predict(X)` gives class numbers, or ABSTAIN.
     compression : the rows of the training's X that k counts, as numbers or as a mask.
+    may_abstain : set it if new inputs may get no label, though every training example has one.
     """
 
     def __init__(
@@ -34,6 +35,7 @@ class CompressionFit(Fit):
         compression: ArrayLike,
         *,
         two_sided: bool = False,
+        may_abstain: bool = False,
     ) -> None:
         given = np.asarray(compression)
         try:
@@ -43,7 +45,7 @@ class CompressionFit(Fit):
         if rows.ndim != 1 or len(np.unique(rows)) < len(rows):
             raise InputError("The compression set must be a list that names each row once.")
         self.training, self._classifier, self._compression = training, classifier, rows
-        self._two_sided = two_sided
+        self._two_sided, self._may_abstain = two_sided, may_abstain
 
     @property
     def classifier(self) -> Classifier:
@@ -61,8 +63,7 @@ class CompressionFit(Fit):
             self.training.n_classes,
             self.compression,
             unlabelled=np.asarray(self.classifier.predict(X)) == ABSTAIN if len(y) else None,
-            may_abstain=isinstance(self.classifier, Balls)
-            and not self.classifier.covers_everything,
+            may_abstain=self._may_abstain,
             withheld=self._withheld(),
         )
 

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -6,7 +8,9 @@ from gemviz.bounds import risk_interval, risk_upper_bound
 from gemviz.data import load_sample
 from gemviz.errors import InputError
 from gemviz.kernels import RBF, Cosine, FromFunction, Linear, Periodic, Polynomial
+from gemviz.learners import CompressionFit
 from gemviz.learners.certificate import Bound
+from gemviz.learners.contract import Training
 from gemviz.learners.gem.construction import BOUNDARY_TIE, REPEATS, certify, grow_balls
 from tests.learners.gem.samples import KERNELS
 
@@ -59,6 +63,17 @@ def test_a_classifier_says_that_it_abstains_even_if_no_other_example_is_uncovere
     assert certificate.may_abstain == abstains
     assert ("wrong or abstains on between" in str(certificate)) == abstains
     assert ("Wrong or abstains, given b" in certificate._repr_html_()) == abstains
+
+
+@pytest.mark.parametrize(
+    ("labels", "declared", "abstains"),
+    [([0, 1], False, False), ([0, 1], True, True), ([0, ABSTAIN], False, True)],
+)
+def test_your_own_classifier_abstains_if_it_is_seen_to_or_says_so(labels, declared, abstains):
+    training = Training(np.array([[0.0], [1.0]]), np.array([0, 1]), n_classes=2)
+    classifier = SimpleNamespace(predict=lambda X: labels)
+    fit = CompressionFit(training, classifier, [1], may_abstain=declared)
+    assert ("It may abstain" in str(fit.evidence.certificate(0.1, "ab"))) == abstains
 
 
 def test_printing_gives_the_bound_with_abstentions():

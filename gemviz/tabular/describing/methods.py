@@ -27,8 +27,8 @@ def _account(model: TableModel) -> list[_Rows]:
         _Rows(origin.dropped, "Dropped: a chosen column is missing", "dropped for a missing value"),
         _Rows(
             origin.passed_over,
-            "Not drawn from their group",
-            f"left out to keep one random row of each “{origin.group}”",
+            "Left out: another row stands for it",
+            "left out because another row stands for each",
         ),
         _Rows(origin.set_aside, f"Set aside{use}", f"set aside at random{use}"),
         _Rows(

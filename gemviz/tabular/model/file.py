@@ -59,7 +59,7 @@ def model_from_json(content: str | bytes) -> TableModel:
         )
     parts = {key: value for key, value in contents.items() if key not in _ENVELOPE}
     try:
-        if version not in range(1, VERSION + 1):
+        if not isinstance(version, int) or version < 1:
             raise ValueError("it names no version of the format")
         return model_from_dict(migrated(parts, version))
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
