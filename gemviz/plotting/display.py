@@ -40,6 +40,7 @@ class RegionsDisplay:
         ----------
         model : a fitted GEMClassifier, BallListClassifier or PickToLearnClassifier.
         X, y : the points to draw. If they are the training data, the compression set is ringed.
+            Rows with a missing value are left out.
         ax : where to draw; by default, in a new figure.
         grey : use the paper's greys.
         illustrative : the training data are no random sample, so call nothing certified.

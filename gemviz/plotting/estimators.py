@@ -32,9 +32,14 @@ def scene_of_estimator(
             f"Regions can be drawn for 2 features, and this classifier has {model.n_features_in_}. "
             "Fit one on two columns, or see a slice in the report of `gemviz certify`."
         )
-    places, given = validate_data(model, X, y, dtype=np.float64, reset=False)
+    places, given = validate_data(
+        model, X, y, dtype=np.float64, ensure_all_finite=False, reset=False
+    )
     labels, training = _class_numbers(given, classes), fit.training
-    window = Window.around(np.vstack([places, training.points]))
+    if not _is_complete(places).any():
+        raise InputError("No row of X has both features, so there is no point to draw.")
+    everywhere = np.vstack([places, training.points])
+    window = Window.around(everywhere[_is_complete(everywhere)])
     shape = (window.right - window.left) / (window.top - window.bottom)
     across, up = map(str, getattr(model, "feature_names_in_", Sample.features))
     sample = Sample(
@@ -50,11 +55,47 @@ def scene_of_estimator(
     own = rows != GIVEN
     if (
         len(places) == own.sum()
-        and np.array_equal(places[rows[own]], training.points[own])
+        and np.array_equal(places[rows[own]], training.points[own], equal_nan=True)
         and np.array_equal(labels[rows[own]], training.labels[own])
     ):
+        return _without_gaps(scene)
+    return _without_gaps(_over_other_points(scene, places, labels))
+
+
+def _is_complete(places: Floats) -> NDArray[np.bool_]:
+    return np.asarray(np.isfinite(places).all(axis=1))
+
+
+def _without_gaps(scene: Scene) -> Scene:
+    """The scene less the points that lack a feature. Its title says so."""
+    points, kept = scene.points, _is_complete(scene.points.places)
+    if kept.all():
         return scene
-    return _over_other_points(scene, places, labels)
+    index = np.cumsum(kept) - 1
+
+    def renumbered(rows: Ints) -> Ints:
+        return index[rows[kept[rows]]]
+
+    return replace(
+        scene,
+        title=f"{scene.title} · rows with a missing value are not drawn",
+        points=replace(
+            points,
+            places=points.places[kept],
+            labels=points.labels[kept],
+            ids=points.ids[kept],
+            marked={kind: renumbered(rows) for kind, rows in points.marked.items()},
+            removed_at=None if points.removed_at is None else points.removed_at[kept],
+        ),
+        steps=tuple(
+            replace(
+                step,
+                ringed=renumbered(step.ringed),
+                named={name: int(index[row]) for name, row in step.named.items() if kept[row]},
+            )
+            for step in scene.steps
+        ),
+    )
 
 
 def _class_numbers(labels: NDArray[Any], classes: NDArray[Any]) -> Ints:

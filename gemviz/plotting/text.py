@@ -34,7 +34,9 @@ def printable(words: str) -> str:
 def _covered(family: str, characters: frozenset[str]) -> frozenset[str]:
     """Those of the characters that the family has. One that is not installed has none."""
     try:
-        font = get_font(fontManager.findfont(FontProperties(family=[family]), fallback_to_default=False))
+        font = get_font(
+            fontManager.findfont(FontProperties(family=[family]), fallback_to_default=False)
+        )
     except ValueError:
         return frozenset()
     return frozenset(sign for sign in characters if font.get_char_index(ord(sign)))

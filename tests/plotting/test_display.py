@@ -5,13 +5,15 @@ import pytest
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from sklearn.exceptions import NotFittedError
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from gemviz import BallListClassifier, GEMClassifier, PickToLearnClassifier
 from gemviz.data import load_sample
 from gemviz.errors import InputError
-from gemviz.plotting import RegionsDisplay
+from gemviz.plotting import RegionsDisplay, interactive
 
 matplotlib.use("agg")
 SAMPLE = load_sample("moons", n=120)
@@ -91,3 +93,32 @@ def test_what_cannot_be_drawn_is_named():
         drawn(GEMClassifier().fit(X, y), X, y.astype(str))
     with pytest.raises(NotFittedError):
         drawn(GEMClassifier())
+
+
+@pytest.mark.parametrize("kind", [np.array, pd.DataFrame])
+def test_rows_with_gaps_are_left_out_and_the_rest_keep_their_rings(kind):
+    holed = X.copy()
+    holed[::4, 0] = np.nan
+    model = PickToLearnClassifier(make_pipeline(SimpleImputer(), SVC(C=100))).fit(kind(holed), y)
+    ax = drawn(model, kind(holed))
+    *dots, rings = (line.get_xydata() for line in ax.lines[:3])
+    complete = {tuple(row) for row in holed if not np.isnan(row).any()}
+    needed = {tuple(row) for row in holed[model.compression_]}
+    assert {tuple(row) for row in np.vstack(dots)} == complete
+    assert {tuple(row) for row in rings} == needed & complete != needed
+    assert "missing value" in ax.get_title("left").replace("\n", " ")
+    assert "missing value" in interactive(model, kind(holed), y).html
+    assert np.isfinite(drawn(model, kind(holed[:9]), y[:9]).get_xlim()).all()
+    with pytest.raises(InputError, match="No row of X has both features"):
+        drawn(model, kind(holed[::4]), y[::4])
+
+
+@pytest.mark.parametrize("paper", ["#ffffff", "#14151a"])
+def test_ten_classes_have_ten_colours_and_ten_markers(paper):
+    labels = np.arange(60) % 10
+    places = 10.0 * np.c_[labels % 5, labels // 5] + np.random.default_rng(0).normal(size=(60, 2))
+    model, ax = GEMClassifier().fit(places, labels), Figure().add_subplot(facecolor=paper)
+    RegionsDisplay.from_estimator(model, places, labels, ax)
+    regions = [patch for patch in ax.patches if patch.get_gid().startswith("region")]
+    assert len({patch.get_facecolor() for patch in regions}) == 10
+    assert len({str(line.get_marker()) for line in ax.lines[:10]}) == 10
