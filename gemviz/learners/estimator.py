@@ -1,35 +1,50 @@
 """The scikit-learn face that every learner shares."""
 
 from abc import ABC, abstractmethod
-from numbers import Integral
+from dataclasses import replace
+from numbers import Integral, Real
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_random_state
+from sklearn.callback import CallbackSupportMixin, with_callbacks
+from sklearn.utils import check_array, check_random_state, indexable
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from gemviz.arrays import Flags, Floats, Ints
 from gemviz.balls.classifier import ABSTAIN
 from gemviz.errors import InputError
 from gemviz.learners.certificate import Certificate
-from gemviz.learners.contract import Fit, Learner, Training
-from gemviz.learners.labels import abstain_label_for, check_labels, check_same_kind, with_abstention
+from gemviz.learners.contract import Evidence, Fit, Learner, Training
+from gemviz.learners.doubts import Provenance, after_pipeline_steps, fitted_beforehand
+from gemviz.learners.inputs import as_numbers, like, n_rows, prepend, take
+from gemviz.learners.labels import (
+    abstain_label_for,
+    check_initial_label,
+    check_labels,
+    check_same_kind,
+    joined_labels,
+    with_abstention,
+)
+from gemviz.learners.transformer import SET_ASIDE, Features, seeded_clone
 
 # In place of a row number in X, for an extra example that the caller gave.
 GIVEN = -1
 
 
-class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
+class CertifiedClassifier(CallbackSupportMixin, ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
     """Checks the inputs, numbers the classes and fits through the contract.
 
-    Once fitted it has `_learner`, `_fit`, and `_rows`: the row of X for each of the training's
-    points, or GIVEN.
+    Once fitted it has `_learner`, `_fit`, `_provenance`, `_features` (None without a transformer),
+    and `_rows`: the row of X for each of the training's points, or GIVEN.
     """
 
     random_state: int | np.random.RandomState | None
+    transformer: Any = None
+    set_aside: float
+    _features: Features | None
 
     @abstractmethod
     def _make_learner(self) -> Learner:
@@ -37,40 +52,102 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
 
     def _as_learner(self) -> Learner:
         """The same, for a study or a check, which makes the training set itself."""
-        return self._make_learner()
-
-    def _begin_fit(self, y: ArrayLike) -> None:
-        # A fit that fails must not leave the certificate of earlier data behind.
-        self.__dict__.pop("classes_", None)
-        check_labels(y)
-
-    def _fit_numbers(self, X: ArrayLike, y: ArrayLike, initial: Any = None) -> Self:
-        self._begin_fit(y)
         learner = self._make_learner()
-        fewest = 1 if learner.needs_initial else 2
-        inputs, labels = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=fewest)
-        check_classification_targets(labels)
-        n_extra = int(learner.needs_initial or initial is not None)
-        if initial is None:
-            rows = self._extras_first(len(labels), n_extra)
-            points, labels = inputs[rows], labels[rows]
-        else:
-            start, start_label = self._checked_initial(initial, labels)
-            rows = np.append(GIVEN, np.arange(len(labels)))
-            points, labels = np.vstack([start, inputs]), joined_labels([start_label], labels)
-        classes, codes = np.unique(labels, return_inverse=True)
-        seed = 0 if learner.needs_initial else self._seed()
-        training = Training(points, codes, len(classes), n_extra=n_extra, seed=seed)
-        return self._finish_fit(learner, training, classes, rows)
+        if self.transformer is not None:
+            raise InputError(
+                "Here no rows are set aside, so there can be no transformer. "
+                "Give a whole Pipeline instead, which Pick-to-Learn then wraps."
+            )
+        for doubt in fitted_beforehand(learner):
+            raise InputError(f"{doubt.evidence}. {doubt.remedy}")
+        return learner
 
-    def _finish_fit(
-        self, learner: Learner, training: Training, classes: NDArray[Any], rows: Ints
-    ) -> Self:
-        self._learner, self._fit, self._rows = learner, learner.fit(training), rows
-        self.compression_ = rows[training.n_extra + self._fit.compression]
+    @property
+    def _takes_any_input(self) -> bool:
+        """Whether X is passed on as it came. Otherwise it must be a table of finite numbers."""
+        return self.transformer is not None
+
+    @with_callbacks  # type: ignore[untyped-decorator]
+    def _fit_inputs(self, X: Any, y: ArrayLike, initial: Any = None) -> None:
+        # A fit that fails must not leave the certificate of earlier data behind.
+        for name in ("classes_", "n_features_in_", "feature_names_in_"):
+            self.__dict__.pop(name, None)
+        context = self._init_callback_context()
+        context.call_on_fit_task_begin(estimator=self, X=X, y=y)
+        learner = self._make_learner()
+        inputs, labels = self._checked(X, y, fewest=1 if learner.needs_initial else 2)
+        n_aside = max(self._n_aside(len(labels)), int(learner.needs_initial and initial is None))
+        rows = self._extras_first(len(labels), n_aside)
+        inputs, labels, given = take(inputs, rows), labels[rows], list[Any]()
+        if initial is not None:
+            inputs, given = self._after_initial(initial, inputs, learner)
+            for label in given:
+                check_initial_label(label, labels)
+            rows, labels = np.append([GIVEN] * len(given), rows), joined_labels(given, labels)
+        classes, codes = np.unique(labels, return_inverse=True)
+        transformer = self._new_transformer()
+        doubts = (*after_pipeline_steps(context), *fitted_beforehand(learner, transformer))
+        self._provenance = Provenance(inputs, codes, classes, len(given), doubts)
+        aside, self._features = len(given) + np.arange(n_aside), None
+        if transformer is not None:
+            self._features = Features.fit(transformer, inputs, labels, aside)
+        self._learner, self._rows = learner, rows
+        self._fit = learner.fit(self._training(inputs, codes, classes, len(given) + n_aside))
+        self.compression_ = rows[self._fit.training.n_extra + self._fit.compression]
+        self.set_aside_rows_, self.transformer_ = rows[aside], transformer
         self._describe_fit(classes)
         self.classes_ = classes
-        return self
+        context.call_on_fit_task_end(estimator=self, X=X, y=y, reconstruction_attributes={})
+
+    def _checked(self, X: Any, y: ArrayLike, fewest: int) -> tuple[Any, NDArray[Any]]:
+        check_labels(y)
+        if not self._takes_any_input:
+            X, labels = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=fewest)
+        else:
+            labels = column_or_1d(validate_data(self, y=y), warn=True)
+            if isinstance(X, str) or not (hasattr(X, "__len__") or hasattr(X, "__array__")):
+                raise InputError(f"X must be a table or a list of rows, not {type(X).__name__}.")
+            (X,) = indexable(X)
+            if n_rows(X) != len(labels):
+                raise InputError(f"X has {n_rows(X)} rows but y has {len(labels)}.")
+            if len(getattr(X, "shape", ())) > 1 or (
+                isinstance(X, list) and as_numbers(X) is not None
+            ):
+                validate_data(self, X, skip_check_array=True)
+        check_classification_targets(labels)
+        return X, labels
+
+    def _checked_for_prediction(self, X: Any) -> Any:
+        check_is_fitted(self, "classes_")
+        if not self._takes_any_input:
+            return validate_data(self, X, dtype=np.float64, reset=False)
+        (X,) = indexable(X)
+        if len(getattr(X, "shape", ())) > 1:
+            validate_data(self, X, reset=False, skip_check_array=True)
+        return X
+
+    def _n_aside(self, n: int) -> int:
+        """How many rows are set aside, besides any initial example that the learner needs."""
+        if not isinstance(self.set_aside, Real) or not 0 <= float(self.set_aside) < 1:
+            raise InputError(f"set_aside must be at least 0 and below 1, not {self.set_aside!r}.")
+        return (
+            max(int(self.set_aside * n), int(self.transformer is not None)) * self._takes_any_input
+        )
+
+    def _new_transformer(self) -> Any:
+        given = self.transformer
+        if given is None:
+            return None
+        if isinstance(given, type) or not (hasattr(given, "fit") and hasattr(given, "transform")):
+            raise InputError(
+                f"transformer must have fit and transform, as StandardScaler() does, not {given!r}."
+            )
+        return seeded_clone(given, self._seed())
+
+    def _training(self, inputs: Any, codes: Ints, classes: NDArray[Any], n_extra: int) -> Training:
+        points = inputs if self._features is None else self._features.of_training(inputs)
+        seed = 0 if self._learner.needs_initial else self._seed()
+        return Training(points, codes, len(classes), n_extra=n_extra, seed=seed)
 
     @abstractmethod
     def _describe_fit(self, classes: NDArray[Any]) -> None:
@@ -90,22 +167,32 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         given = self.random_state
         return int(given if isinstance(given, Integral) else state.randint(2**32, dtype=np.uint32))
 
-    def _checked_initial(self, initial: Any, labels: NDArray[Any]) -> tuple[Floats, Any]:
+    def _after_initial(self, initial: Any, inputs: Any, learner: Learner) -> tuple[Any, list[Any]]:
+        """The inputs after the initial examples, and the labels of those."""
+        several = self._takes_any_input and learner.pretrains
         try:
-            point, label = initial
-            if hasattr(self, "feature_names_in_") and hasattr(point, "loc"):
-                point = point[list(self.feature_names_in_)]
-            start = np.asarray(point, dtype=float).ravel()
-        except (KeyError, TypeError, ValueError):
-            raise InputError("initial must be a pair (x, label), with x like a row of X.") from None
-        if len(start) != self.n_features_in_ or not np.isfinite(start).all():
+            start, label = initial
+            one = not several or np.ndim(label) == 0
+            given = [label] if one else list(label)
+            if not given:
+                raise ValueError("it holds no example")
+            if self._takes_any_input:
+                return prepend([start] if one else start, len(given), inputs), given
+            if hasattr(self, "feature_names_in_") and hasattr(start, "loc"):
+                start = start[list(self.feature_names_in_)]
+            point: Floats = np.asarray(start, dtype=float).ravel()
+        except (LookupError, TypeError, ValueError) as error:
+            raise InputError(
+                "initial must be a pair (x, label), with x like a row of X"
+                f"{', or a pair (X, y)' if several else ''}: {error}"
+            ) from None
+        if len(point) != self.n_features_in_ or not np.isfinite(point).all():
             raise InputError(f"The initial centre must be {self.n_features_in_} finite numbers.")
-        check_initial_label(label, labels)
-        return start, label
+        return np.vstack([point, inputs]), given
 
-    def _class_numbers(self, X: ArrayLike) -> Ints:
-        check_is_fitted(self, "classes_")
-        return self._fit.classifier.predict(validate_data(self, X, dtype=np.float64, reset=False))
+    def _class_numbers(self, X: Any) -> Ints:
+        inputs = self._checked_for_prediction(X)
+        return self._fit.classifier.predict(self._features(inputs) if self._features else inputs)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Each row's label."""
@@ -127,10 +214,16 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[
         right = (numbers != ABSTAIN) & (self.classes_[numbers] == labels)
         return float(np.average(right, weights=sample_weight))
 
-    def certificate(self, beta: float = 1e-4) -> Certificate:
-        """What holds with confidence 1 − `beta` if the rows are independent draws."""
+    def certificate(self, beta: float = 1e-4, *, assume_independent: bool = False) -> Certificate:
+        """What holds with confidence 1 − `beta` if the rows are independent draws.
+
+        It is refused if rows are copies, if `initial` is also in X, or if another part was fitted
+        first. `assume_independent` overrides that, and the certificate then says so.
+        """
         check_is_fitted(self, "classes_")
-        return self._fit.evidence.certificate(beta, self.classes_.tolist())
+        certificate = self._fit.evidence.certificate(beta, self.classes_.tolist())
+        vouched = self._provenance.vouched_for(assume_independent)
+        return replace(certificate, qualifications=(*certificate.qualifications, *vouched))
 
 
 class LearnerClassifier(CertifiedClassifier):
@@ -140,6 +233,7 @@ class LearnerClassifier(CertifiedClassifier):
     ----------
     learner : such as `gemviz.learners.SVM(kernel=RBF(0.1), cost=1000)`.
     random_state : picks the initial example, or seeds a learner that needs none.
+    transformer, set_aside : as for GEMClassifier.
 
     Attributes
     ----------
@@ -149,10 +243,17 @@ class LearnerClassifier(CertifiedClassifier):
     """
 
     def __init__(
-        self, learner: Learner, random_state: int | np.random.RandomState | None = 0
+        self,
+        learner: Learner,
+        random_state: int | np.random.RandomState | None = 0,
+        *,
+        transformer: Any = None,
+        set_aside: float = SET_ASIDE,
     ) -> None:
         self.learner = learner
         self.random_state = random_state
+        self.transformer = transformer
+        self.set_aside = set_aside
 
     def _make_learner(self) -> Learner:
         if not isinstance(self.learner, Learner):
@@ -164,7 +265,8 @@ class LearnerClassifier(CertifiedClassifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike, initial: tuple[ArrayLike, Any] | None = None) -> Self:
         """Fit X and y. `initial` is an extra observation (x, label), as for GEMClassifier."""
-        return self._fit_numbers(X, y, initial)
+        self._fit_inputs(X, y, initial)
+        return self
 
     def _describe_fit(self, classes: NDArray[Any]) -> None:
         self.abstain_label_ = abstain_label_for(classes, None)
@@ -177,6 +279,31 @@ class LearnerClassifier(CertifiedClassifier):
         return np.asarray(with_abstention(self.classes_, self.abstain_label_)[numbers])
 
 
+class _FitOnNumbers(Fit):
+    """A fit whose points are features or hashes, as seen from X, where its regions can be drawn."""
+
+    def __init__(self, model: CertifiedClassifier, points: Floats) -> None:
+        self.training = replace(model._fit.training, points=points)
+        self._fit, self._features = model._fit, model._features
+        self._from_points = like(model._provenance.inputs)
+
+    def predict(self, X: Floats) -> Ints:
+        points = self._features(self._from_points(X)) if self._features else X
+        return self._fit.classifier.predict(points)
+
+    @property
+    def classifier(self) -> Self:
+        return self
+
+    @property
+    def compression(self) -> Ints:
+        return self._fit.compression
+
+    @property
+    def evidence(self) -> Evidence:
+        return self._fit.evidence
+
+
 class Fitted(NamedTuple):
     learner: Learner
     fit: Fit
@@ -185,24 +312,17 @@ class Fitted(NamedTuple):
 
 
 def fitted_parts(model: object) -> Fitted:
-    """What lies behind a fitted estimator of ours."""
+    """What lies behind a fitted estimator of ours, with its points in the space of X."""
     if not isinstance(model, CertifiedClassifier):
         raise InputError(
             f"Expected a fitted gemviz classifier, not {model!r}. "
             "Wrap any other scikit-learn classifier in PickToLearnClassifier."
         )
     check_is_fitted(model, "classes_")
-    return Fitted(model._learner, model._fit, model.classes_, model._rows)
-
-
-def check_initial_label(label: object, labels: NDArray[Any]) -> None:
-    same_kind = isinstance(label, str) == isinstance(labels[0], str)
-    fractional = isinstance(label, float | np.floating) and not label.is_integer()
-    if not np.isscalar(label) or fractional or not same_kind:
-        raise InputError(f"The initial example's label {label!r} is not like the labels in y.")
-
-
-def joined_labels(given: list[Any], labels: NDArray[Any]) -> NDArray[Any]:
-    """`given` and then `labels`, whose type stays unless a given one is new."""
-    known = set(given) <= set(np.unique(labels).tolist())
-    return np.append(np.array(given, dtype=labels.dtype if known else None), labels)
+    fit, inputs = model._fit, model._provenance.inputs
+    if not hasattr(model, "n_features_in_"):
+        raise InputError("Regions can be drawn only for a classifier of a table of numbers.")
+    if model._features or as_numbers(inputs) is None:
+        points = check_array(inputs, dtype=np.float64, ensure_all_finite="allow-nan")
+        fit = _FitOnNumbers(model, points)
+    return Fitted(model._learner, fit, model.classes_, model._rows)

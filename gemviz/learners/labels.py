@@ -9,6 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from gemviz.errors import InputError
 
+# Too far from 0 to be an index, so that `names[predictions]` fails rather than name a class.
+_NO_CLASS = -999_999_999
+
 
 def check_labels(y: ArrayLike | None) -> None:
     """Refuse what NumPy would quietly turn into the class "nan", or could not sort."""
@@ -21,6 +24,19 @@ def check_labels(y: ArrayLike | None) -> None:
         raise InputError("y mixes text and numbers. Make the labels all of one kind.")
 
 
+def check_initial_label(label: object, labels: NDArray[Any]) -> None:
+    same_kind = isinstance(label, str) == isinstance(labels[0], str)
+    fractional = isinstance(label, float | np.floating) and not label.is_integer()
+    if not np.isscalar(label) or fractional or not same_kind:
+        raise InputError(f"The initial example's label {label!r} is not like the labels in y.")
+
+
+def joined_labels(given: list[Any], labels: NDArray[Any]) -> NDArray[Any]:
+    """`given` and then `labels`, whose type stays unless a given one is new."""
+    known = set(given) <= set(np.unique(labels).tolist())
+    return np.append(np.array(given, dtype=labels.dtype if known else None), labels)
+
+
 def abstain_label_for(classes: NDArray[Any], chosen: object) -> object:
     taken = classes.tolist()
     if chosen is not None:
@@ -30,7 +46,7 @@ def abstain_label_for(classes: NDArray[Any], chosen: object) -> object:
             raise InputError(f"abstain_label {chosen!r} is also a class. Choose another value.")
         return chosen
     if all(isinstance(label, Real) for label in taken):
-        return 0 if taken == [-1, 1] else min(int(taken[0]), 0) - 1
+        return 0 if taken == [-1, 1] else min(int(taken[0]) - 1, _NO_CLASS)
     label = "abstain"
     while label in taken:
         label = f"({label})"

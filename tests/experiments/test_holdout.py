@@ -19,7 +19,11 @@ def test_every_bound_counts_wrong_labels_and_abstentions():
     X, y = sample.X, sample.y
     bounds = SplitBounds.of([SpentSample.of(sample, GEM(d=12), test_shares=[0.25])], 0.01)
 
-    said = GEMClassifier(d=12).fit(X[:150], y[:150], initial=sample.initial).predict(X[150:])
+    said = (
+        GEMClassifier(d=12, abstain_label=-1)
+        .fit(X[:150], y[:150], initial=sample.initial)
+        .predict(X[150:])
+    )
     errors, abstentions = np.sum(said == 1 - y[150:]), np.sum(said == -1)
     assert min(errors, abstentions) > 0
     failures = errors + abstentions
@@ -29,7 +33,7 @@ def test_every_bound_counts_wrong_labels_and_abstentions():
     failures = np.sum(svm.predict(X[150:]) != y[150:])
     assert bounds.rival == pytest.approx([beta.isf(0.01, failures + 1, 50 - failures)])
 
-    whole = GEMClassifier(d=12).fit(X, y, initial=sample.initial)
+    whole = GEMClassifier(d=12, abstain_label=-1).fit(X, y, initial=sample.initial)
     counted = {*whole.compression_, *np.flatnonzero(whole.predict(X) == -1)}
     assert bounds.certificate == risk_upper_bound(len(counted), 200, 0.01)
     assert bounds.abstention == whole.abstains(X).mean()

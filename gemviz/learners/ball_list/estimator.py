@@ -11,6 +11,7 @@ from gemviz.learners.ball_list.candidates import KAPPA, TEMPERATURE
 from gemviz.learners.ball_list.certificate import BallListCertificate
 from gemviz.learners.ball_list.learner import BallList, BallListFit
 from gemviz.learners.estimator import CertifiedClassifier
+from gemviz.learners.transformer import SET_ASIDE
 
 
 class BallListClassifier(KernelParameters, CertifiedClassifier):
@@ -26,6 +27,7 @@ class BallListClassifier(KernelParameters, CertifiedClassifier):
     kappa : κ in the bound (Shah's k). Fix it before seeing the data.
     random_state : seeds the search and the draw. The certificate holds for one draw: trying
         several seeds or temperatures and keeping the best voids it.
+    transformer, set_aside : as for GEMClassifier, with `transformer_` and `set_aside_rows_`.
 
     Attributes
     ----------
@@ -50,22 +52,31 @@ class BallListClassifier(KernelParameters, CertifiedClassifier):
         temperature: float = TEMPERATURE.default,
         kappa: float = KAPPA.default,
         random_state: int | np.random.RandomState | None = 0,
+        *,
+        transformer: Any = None,
+        set_aside: float = SET_ASIDE,
     ) -> None:
         self.kernel = kernel
         self.temperature = temperature
         self.kappa = kappa
         self.random_state = random_state
+        self.transformer = transformer
+        self.set_aside = set_aside
 
     def _make_learner(self) -> BallList:
         return BallList(self.temperature, self.kappa, kernel=as_kernel(self.kernel))
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit X, shape (n, features), and y, shape (n,)."""
-        return self._fit_numbers(X, y)
+        self._fit_inputs(X, y)
+        return self
 
     def _describe_fit(self, classes: NDArray[Any]) -> None:
         self.n_balls_, self.posterior_ = len(self._fit.classifier.edges), self._fit.run.posterior
 
-    def certificate(self, beta: float = 1e-4) -> BallListCertificate:
+    def certificate(
+        self, beta: float = 1e-4, *, assume_independent: bool = False
+    ) -> BallListCertificate:
         """What holds with confidence 1 − `beta` over the draw and independently drawn rows."""
-        return cast(BallListCertificate, super().certificate(beta))
+        certificate = super().certificate(beta, assume_independent=assume_independent)
+        return cast(BallListCertificate, certificate)

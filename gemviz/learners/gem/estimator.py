@@ -11,6 +11,7 @@ from gemviz.kernels.tuning import KernelParameters
 from gemviz.learners.estimator import GIVEN, CertifiedClassifier
 from gemviz.learners.gem.learner import GEM, GEMFit
 from gemviz.learners.labels import abstain_label_for, with_abstention
+from gemviz.learners.transformer import SET_ASIDE
 
 
 class GEMClassifier(KernelParameters, CertifiedClassifier):
@@ -21,15 +22,19 @@ class GEMClassifier(KernelParameters, CertifiedClassifier):
     kernel : a name, an object from `gemviz.kernels`, or a function K(X, Y).
     d : the most steps to take, or None for no limit. Where its balls end, GEM abstains.
     abstain_label : what `predict` gives for an abstention; it cannot be a class. The default is
-        "abstain" for text labels, 0 for the labels −1 and 1, and otherwise a negative number
-        below every class. That is a valid index too, so mask it with `abstains`.
-    random_state : picks the row that serves as the initial example.
+        "abstain" for text labels, 0 for the labels −1 and 1, and otherwise −999,999,999.
+    random_state : picks the initial example, and any rows to set aside.
+    transformer : a scaler, a projection or a `Pipeline` of them, which gets X as it came. It is
+        fitted on rows set aside at random, which N does not count.
+    set_aside : the share of the rows to fit `transformer` on, if there is one.
 
     Attributes
     ----------
     classes_ : array of shape (n_classes,)
     compression_ : array of shape (k,), the compression set's row numbers in X, in order.
     initial_row_ : the row taken as the initial example, or None if the caller gave one.
+    set_aside_rows_ : the rows of X that are outside N.
+    transformer_ : the fitted copy of `transformer`, or None. The balls lie in its output space.
     abstain_label_ : the label in use for abstentions.
     centres_ : array of shape (n_balls, n_features). The first ball that holds a point labels it.
     radii_ : array of shape (n_balls,), in the kernel's feature space. The last may be infinite.
@@ -54,11 +59,16 @@ class GEMClassifier(KernelParameters, CertifiedClassifier):
         d: int | None = None,
         abstain_label: object = None,
         random_state: int | np.random.RandomState | None = 0,
+        *,
+        transformer: Any = None,
+        set_aside: float = SET_ASIDE,
     ) -> None:
         self.kernel = kernel
         self.d = d
         self.abstain_label = abstain_label
         self.random_state = random_state
+        self.transformer = transformer
+        self.set_aside = set_aside
 
     def _make_learner(self) -> GEM:
         return GEM(kernel=as_kernel(self.kernel), d=self.d)
@@ -69,7 +79,8 @@ class GEMClassifier(KernelParameters, CertifiedClassifier):
         `initial` is an extra observation (x, label) to start from. It must be chosen without
         looking at X. Without it a random row is set aside, and the certificate counts n − 1.
         """
-        return self._fit_numbers(X, y, initial)
+        self._fit_inputs(X, y, initial)
+        return self
 
     def _describe_fit(self, classes: NDArray[Any]) -> None:
         balls = self._fit.classifier

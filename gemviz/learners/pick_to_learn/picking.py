@@ -54,6 +54,10 @@ class Trainer(ABC, Generic[Model]):
         An example of a class that the model has never seen is infinitely wrong.
         """
 
+    def tie_keys(self, rows: Ints) -> list[Floats]:
+        """Keys that tell these of the N examples apart by content, where their points do not."""
+        return []
+
 
 class Round(NamedTuple, Generic[Model]):
     model: Model
@@ -98,7 +102,9 @@ def _scrambled(X: Floats) -> NDArray[np.uint64]:
     return keys * _ODD_MULTIPLIER
 
 
-def _most_urgent(rows: Ints, badness: Floats, size: int, training: Training, order: str) -> Ints:
+def _most_urgent(
+    rows: Ints, badness: Floats, size: int, training: Training, order: str, trainer: Trainer[Any]
+) -> Ints:
     """Ties go by the input, then the label. Only identical examples fall back on row numbers."""
     # An unseen class comes first in either order: no other pick could ever teach it.
     turn = -badness if order == "worst" else np.where(badness == np.inf, -np.inf, badness)
@@ -111,7 +117,9 @@ def _most_urgent(rows: Ints, badness: Floats, size: int, training: Training, ord
     if turn.min() == turn.max():
         leading = _lowest(keys, size)
         rows, turn, X, keys = rows[leading], turn[leading], X[leading], keys[leading]
-    return rows[np.lexsort((training.y[rows], *X.T[::-1], keys, turn))[:size]]
+    return rows[
+        np.lexsort((training.y[rows], *trainer.tie_keys(rows), *X.T[::-1], keys, turn))[:size]
+    ]
 
 
 def _lowest(values: NDArray[Any], size: int) -> Flags:
@@ -153,7 +161,7 @@ class Picking(Generic[Model]):
             done = max(done, len(picks) / min(limit, len(picks) + len(waiting)))
             progress(done)
             size = min(rules.batch_size(round_number), limit - len(picks))
-            batch = _most_urgent(waiting, badness[waiting], size, training, rules.order)
+            batch = _most_urgent(waiting, badness[waiting], size, training, rules.order, trainer)
             picks = np.append(picks, batch)
         progress(1.0)
         return cls(training, trainer_for, rules, picks, rounds)

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
@@ -13,7 +13,9 @@ from sklearn.base import clone
 from gemviz.arrays import Flags, Floats, Ints
 from gemviz.learners.certificate import CompressionEvidence
 from gemviz.learners.contract import D, Learner, StepwiseFit, Training
+from gemviz.learners.inputs import like, n_rows, row_keys, take
 from gemviz.learners.pick_to_learn.picking import ORDER, Picking, Rules, Trainer, shortfalls
+from gemviz.learners.transformer import seeded_clone
 from gemviz.progress import Progress, quietly
 
 SINGLE_PICKS = 24
@@ -26,8 +28,23 @@ _ONLY_PICKS = (
     'cope with values that it has not seen. Give an encoder handle_unknown="ignore".'
 )
 
-# Turns the training's points into what the estimator takes, such as a DataFrame.
-Inputs = Callable[[Floats], Any]
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class InputsTraining(Training):
+    """The estimator gets rows of `inputs` and labels from `classes`. Points only break ties."""
+
+    inputs: Any
+    classes: NDArray[Any]
+
+    @classmethod
+    def of(cls, training: Training) -> "InputsTraining":
+        if isinstance(training, InputsTraining):
+            return training
+        return cls(**vars(training), inputs=training.points, classes=np.arange(training.n_classes))
+
+    def keeping(self, rows: Ints) -> Self:
+        kept = np.append(np.arange(self.n_extra), rows + self.n_extra)
+        return replace(super().keeping(rows), inputs=take(self.inputs, kept))
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,27 +55,27 @@ class FittedEstimator:
     seen: Ints  # the classes among its examples
     commonest: int
     classes: NDArray[Any]
-    inputs: Inputs
+    from_points: Callable[[Floats], Any]
     refusal: ValueError | None = None
 
     def predict(self, X: Floats) -> Ints:
-        return self.predict_inputs(self.inputs(X))
+        return self.predict_inputs(self.from_points(X))
 
     def predict_inputs(self, inputs: Any) -> Ints:
-        if self.estimator is None or not len(inputs):
-            return np.full(len(inputs), self.commonest)
+        if self.estimator is None or not n_rows(inputs):
+            return np.full(n_rows(inputs), self.commonest)
         labels = np.ravel(self.estimator.predict(inputs))
         numbers = np.searchsorted(self.classes, labels).clip(max=len(self.classes) - 1)
         if (self.classes[numbers] != labels).any():
             raise TypeError("The estimator predicted something that is not one of the classes.")
         return numbers
 
-    def margins(self, X: Floats) -> Floats:
+    def margins(self, inputs: Any) -> Floats:
         """Shape (rows, classes seen). All zero if the estimator gives no such scores."""
-        shape = (len(X), len(self.seen))
+        shape = (n_rows(inputs), len(self.seen))
         for method in ("decision_function", "predict_proba"):
-            if len(X) and hasattr(self.estimator, method):
-                scores = np.asarray(getattr(self.estimator, method)(self.inputs(X)), dtype=float)
+            if shape[0] and hasattr(self.estimator, method):
+                scores = np.asarray(getattr(self.estimator, method)(inputs), dtype=float)
                 scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
                 if scores.shape == shape:
                     return np.asarray(np.nan_to_num(scores).clip(-1e30, 1e30))
@@ -66,25 +83,29 @@ class FittedEstimator:
 
 
 class EstimatorTrainer(Trainer[FittedEstimator]):
-    def __init__(self, training: Training, *, learner: "PickToLearn") -> None:
-        self._training, self._inputs = training, learner.inputs
-        self._classes = np.array(learner.classes or range(training.n_classes))
-        self._estimator = _seeded(learner.estimator, training.seed)
+    def __init__(self, training: Training, *, estimator: Any) -> None:
+        self._training = InputsTraining.of(training)
+        self._estimator = seeded_clone(estimator, training.seed)
+        self._from_points = like(self._training.inputs)
+
+    def _examples(self, rows: Ints) -> Any:
+        """These of the N examples. They are a fresh copy, since an estimator may work in place."""
+        return take(self._training.inputs, rows + self._training.n_extra)
 
     def train(self, rows: Ints) -> FittedEstimator:
+        inputs, classes = self._training.inputs, self._training.classes
         labels = self._training.labels[rows]
         seen, counts = np.unique(labels, return_counts=True)
-        constant = FittedEstimator(
-            None, seen, int(seen[counts.argmax()]), self._classes, self._inputs
-        )
+        commonest = int(seen[counts.argmax()])
+        constant = FittedEstimator(None, seen, commonest, classes, self._from_points)
         if len(seen) == 1:
             return constant
-        estimator, inputs = clone(self._estimator, safe=False), self._training.points[rows]
+        estimator = clone(self._estimator, safe=False)
         try:
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "The number of unique classes")
-                estimator.fit(self._inputs(inputs), self._classes[labels])
-            estimator.predict(self._inputs(inputs[:1]))
+                estimator.fit(take(inputs, rows), classes[labels])
+            estimator.predict(take(inputs, rows[:1]))
         except ValueError as refusal:
             # scikit-learn's error for a bad parameter is a TypeError too.
             if isinstance(refusal, TypeError) or len(rows) > _HANDFUL * len(seen):
@@ -93,32 +114,30 @@ class EstimatorTrainer(Trainer[FittedEstimator]):
         return replace(constant, estimator=estimator)
 
     def judge(self, model: FittedEstimator) -> tuple[Flags, Floats]:
-        X, y = self._training.X, self._training.y
+        y = self._training.y
+        badness = np.full(len(y), np.inf)
         try:
-            wrong, badness = model.predict(X) != y, np.full(len(y), np.inf)
+            wrong = model.predict_inputs(self._examples(np.arange(len(y)))) != y
         except ValueError as error:
             error.add_note(_ONLY_PICKS)
             raise
         rows = np.flatnonzero(wrong & np.isin(y, model.seen))
-        gaps = shortfalls(model.margins(X[rows]), np.searchsorted(model.seen, y[rows]))
+        scores = model.margins(self._examples(rows))
+        gaps = shortfalls(scores, np.searchsorted(model.seen, y[rows]))
         # A matrix product rounds by batch. Dropping the last digits keeps equal scores equal.
         badness[rows] = gaps.round(10).astype(np.float32)
         return wrong, badness
 
-
-def _seeded(estimator: Any, seed: int) -> Any:
-    """A copy in which every `random_state` that was left open is fixed."""
-    copy = clone(estimator, safe=False)
-    parameters = copy.get_params() if hasattr(copy, "get_params") else {}
-    for name, value in parameters.items():
-        if name.rpartition("__")[2] == "random_state" and value is None:
-            copy.set_params(**{name: seed % 2**32})
-    return copy
+    def tie_keys(self, rows: Ints) -> list[Floats]:
+        # Whole numbers beyond 2⁵³ may differ where their points do not.
+        return [row_keys(self._examples(rows))]
 
 
-def _alike(X: Floats, one: FittedEstimator, other: FittedEstimator) -> bool:
-    return np.array_equal(one.predict(X), other.predict(X)) and np.allclose(
-        one.margins(X), other.margins(X), rtol=1e-9, atol=1e-9
+def _alike(training: InputsTraining, one: FittedEstimator, other: FittedEstimator) -> bool:
+    inputs = partial(take, training.inputs, np.arange(len(training.labels))[-_ROWS_COMPARED:])
+    same_labels = np.array_equal(one.predict_inputs(inputs()), other.predict_inputs(inputs()))
+    return same_labels and np.allclose(
+        one.margins(inputs()), other.margins(inputs()), rtol=1e-9, atol=1e-9
     )
 
 
@@ -149,7 +168,7 @@ class PickToLearnFit(StepwiseFit):
 
 @dataclass(frozen=True)
 class PickToLearn(Learner):
-    """The estimator sees `inputs` of the points, and `classes` in place of their numbers."""
+    """The estimator gets the points and class numbers, unless the training is an InputsTraining."""
 
     name = "pick-to-learn"
     title = "Pick-to-Learn"
@@ -161,8 +180,6 @@ class PickToLearn(Learner):
     estimator: Any
     order: str = ORDER.default
     single_picks: int = SINGLE_PICKS
-    classes: tuple[Any, ...] = field(default=(), repr=False)
-    inputs: Inputs = field(default=np.array, repr=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -174,6 +191,7 @@ class PickToLearn(Learner):
 
     def fit(self, training: Training, progress: Progress = quietly) -> PickToLearnFit:
         rules = Rules(d=self.d, order=self.order, single_picks=self.single_picks)
-        run = Picking.run(training, partial(EstimatorTrainer, learner=self), rules, progress)
-        run.check_repeatable(partial(_alike, training.points[-_ROWS_COMPARED:]))
+        trainer_for = partial(EstimatorTrainer, estimator=self.estimator)
+        run = Picking.run(training, trainer_for, rules, progress)
+        run.check_repeatable(partial(_alike, InputsTraining.of(training)))
         return PickToLearnFit(training, run)

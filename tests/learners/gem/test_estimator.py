@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
+from sklearn.metrics import accuracy_score, confusion_matrix
 from sklearn.metrics.pairwise import polynomial_kernel
-from sklearn.model_selection import cross_val_score
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from gemviz import GEMClassifier
@@ -19,6 +20,7 @@ X, y = SAMPLE.X, SAMPLE.y
 FRAME = pd.DataFrame(X, columns=["across", "up"], index=np.arange(500)[::-1])
 NAMES = np.array(["outside", "inside"])[y]
 FAR_AWAY = [[1e6, 1e6]]
+NO_CLASS = -999_999_999
 
 
 @parametrize_with_checks([GEMClassifier(), GEMClassifier(Lifted() + RBF())])
@@ -85,13 +87,13 @@ def test_cloning_pickling_and_cross_validation():
 @pytest.mark.parametrize(
     ("classes", "chosen", "abstention"),
     [
-        ([0, 1], None, -1),
+        ([0, 1], None, NO_CLASS),
         ([-1, 1], None, 0),
-        ([-1, 0], None, -2),
-        ([1.0, 2.0], None, -1),
-        ([False, True], None, -1),
-        (np.array([0, 255], dtype=np.uint8), None, -1),
-        (np.array([2**63 + 1, 2**63 + 2], dtype=np.uint64), None, -1),
+        ([-1, 0], None, NO_CLASS),
+        ([1.0, 2.0], None, NO_CLASS),
+        ([False, True], None, NO_CLASS),
+        (np.array([0, 255], dtype=np.uint8), None, NO_CLASS),
+        (np.array([2**63 + 1, 2**63 + 2], dtype=np.uint64), None, NO_CLASS),
         ([-1e17, 0.0], None, -(10**17) - 1),
         (["a", "b"], None, "abstain"),
         (["abstain", "vote"], None, "(abstain)"),
@@ -109,6 +111,19 @@ def test_an_abstention_is_never_mistaken_for_a_class(classes, chosen, abstention
     assert {given for given, _ in answers} == {*labels.tolist(), abstention}
     assert all(given in (label, abstention) for given, label in answers)
     assert gem.score(X, labels) == np.mean([given == label for given, label in answers])
+
+
+@pytest.mark.parametrize("dtype", [int, np.uint8, bool, np.float32, str])
+def test_an_abstention_is_no_index_but_metrics_and_searches_take_it(dtype):
+    labels = y.astype(dtype)
+    gem = GEMClassifier(d=10).fit(X, labels)
+    said = gem.predict(X)
+    with pytest.raises(IndexError):
+        np.array(["outside", "inside"])[said]
+    assert accuracy_score(labels, said) == gem.score(X, labels)
+    assert confusion_matrix(labels, said, labels=gem.classes_).sum() == np.sum(~gem.abstains(X))
+    search = GridSearchCV(gem, {"d": [2, 50]}, scoring="accuracy", cv=2, error_score="raise")
+    assert search.fit(X, labels).best_params_ == {"d": 50}
 
 
 def test_an_abstention_scores_nothing_even_against_a_class_that_training_did_not_see():

@@ -1,0 +1,209 @@
+"""Evidence that an estimator's certificate would be void."""
+
+import inspect
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, is_dataclass
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.stats import binom
+from sklearn.callback import CallbackContext
+from sklearn.frozen import FrozenEstimator
+
+from gemviz.arrays import Floats, Ints
+from gemviz.copies import count_copies
+from gemviz.errors import InputError
+from gemviz.learners.inputs import cell_codes, row_keys
+
+# A class shows that the features are finely measured if so many rows of it hardly ever repeat.
+_FEWEST_FINE_ROWS, _FINE_SHARE = 20, 1 / 20
+# Chance does not explain initial rows that are in X if it gives that many less often than this,
+# or if all of them are there and each had less than the second chance.
+_RARE_OVERLAP, _RARE_MATCH = 1e-6, 0.02
+
+
+class Doubt(NamedTuple):
+    evidence: str
+    remedy: str
+    assumption: str  # completes "The caller vouches that …"
+
+
+@dataclass(frozen=True, eq=False)
+class Provenance:
+    """What an estimator was fitted on. Its rows are examined when a certificate is first wanted.
+
+    Attributes
+    ----------
+    inputs, labels : the `n_given` rows of `initial`, then those of X; and their class numbers.
+    of_estimator : the doubts about the estimator itself, which only `fit` can find.
+    """
+
+    inputs: Any
+    labels: Ints
+    classes: NDArray[Any]
+    n_given: int
+    of_estimator: tuple[Doubt, ...]
+
+    @cached_property
+    def doubts(self) -> tuple[Doubt, ...]:
+        codes, start = cell_codes(self.inputs), self.n_given
+        copies = _copies(codes[start:], self.labels[start:], self.classes)
+        return (*self.of_estimator, *filter(None, [copies, _initial_in_x(codes, start)]))
+
+    def vouched_for(self, assume_independent: bool) -> tuple[str, ...]:
+        """A sentence on each doubt that the caller overrides. Any other refuses the certificate."""
+        if self.doubts and not assume_independent:
+            reasons = " ".join(f"{doubt.evidence}. {doubt.remedy}" for doubt in self.doubts)
+            claims = ", and that ".join(doubt.assumption for doubt in self.doubts)
+            raise InputError(
+                f"There is no certificate. {reasons} "
+                f"If you can vouch that {claims}, pass assume_independent=True."
+            )
+        return tuple(
+            f"{doubt.evidence}. The caller vouches that {doubt.assumption}."
+            for doubt in self.doubts
+        )
+
+
+def _copies(codes: Floats, labels: Ints, classes: NDArray[Any]) -> Doubt | None:
+    """The rule for tables, and then for each class, since each has a bound of its own."""
+    whole = count_copies(codes, labels)
+    if whole.excessive:
+        return _copies_doubt(f"{whole.repeats:,} of the {len(labels):,} rows")
+    if not whole.repeats:
+        return None
+    members = [np.flatnonzero(labels == number) for number in range(len(classes))]
+    repeats = [len(rows) - len(np.unique(whole.kinds[rows])) for rows in members]
+    fine = any(
+        len(rows) >= _FEWEST_FINE_ROWS and count <= _FINE_SHARE * len(rows)
+        for rows, count in zip(members, repeats, strict=True)
+    )
+    for name, rows, count in zip(classes.tolist(), members, repeats, strict=True):
+        # A few rows copied very often look like coarse features, unless another class shows that
+        # they are not. Two of each row are then enough to tell.
+        versions = [rows, rows[_first_two(whole.kinds[rows])]] if fine else [rows]
+        if count and any(count_copies(codes[version]).excessive for version in versions):
+            return _copies_doubt(f"{count:,} of the {len(rows):,} rows of the class {name!r}")
+    return None
+
+
+def _first_two(kinds: Ints) -> Ints:
+    """The positions of the first two rows of each kind."""
+    order = kinds.argsort(kind="stable")
+    return order[np.arange(len(kinds)) - kinds[order].searchsorted(kinds[order]) < 2]
+
+
+def _copies_doubt(rows: str) -> Doubt:
+    return Doubt(
+        f"{rows} repeat another row, far beyond chance",
+        "Copies are no evidence: keep one of each, and fit before any oversampling.",
+        "the rows are independent draws",
+    )
+
+
+def _initial_in_x(codes: Floats, n_given: int) -> Doubt | None:
+    if not n_given:
+        return None
+    keys = row_keys(codes)
+    found = int(np.isin(keys[:n_given], keys[n_given:]).sum())
+    if not found:
+        return None
+    chance = _chance_of_a_match(codes[n_given:], keys[n_given:])
+    all_found = found == n_given and chance < _RARE_MATCH
+    if not all_found and binom.sf(found - 1, n_given, chance) > _RARE_OVERLAP:
+        return None
+    subject = f"{found:,} of the {n_given:,} initial rows are"
+    return Doubt(
+        f"{subject if n_given > 1 else 'The initial example is'} also in X",
+        "What the learner starts from cannot count in N: remove it from X, or leave out `initial`.",
+        "`initial` was drawn apart from X",
+    )
+
+
+def _chance_of_a_match(codes: Floats, keys: Floats) -> float:
+    """The chance that a new row equals one of these: the greater of two estimates.
+
+    One is the share of rows that have a twin. The other takes the columns to be independent.
+    """
+
+    def twins(values: Floats) -> Ints:
+        _, kinds, counts = np.unique(values, return_inverse=True, return_counts=True)
+        return counts[kinds] - 1
+
+    others = max(len(keys) - 1, 1)
+    expected = np.full(len(keys), float(others))
+    for column in codes.T:
+        expected *= twins(column) / others
+    return float(max(np.mean(twins(keys) > 0), np.mean(-np.expm1(-expected))))
+
+
+def after_pipeline_steps(context: CallbackContext | None) -> Iterator[Doubt]:
+    """The doubt, if this fit or one that encloses it is a step of a Pipeline, but not its first."""
+    while context is not None:
+        # A subclass of Pipeline may have any name, but it keeps the name of the task.
+        step = context.source_estimator_name == "Pipeline"
+        if (step or context.source_task_name == "fit-final-estimator") and context.task_id:
+            yield Doubt(
+                "Earlier steps of a Pipeline were fitted on the rows that would be certified",
+                "Move them inside: GEMClassifier(transformer=…) fits them on rows set aside, and "
+                "PickToLearnClassifier takes a whole Pipeline.",
+                "those steps learnt nothing from these rows",
+            )
+            return
+        context = context.parent
+
+
+def fitted_beforehand(*roots: object) -> Iterator[Doubt]:
+    """The doubt, if these hold a fitted estimator. Clone them first, which unfits all the rest."""
+    waiting, seen = list(roots), {}
+    while waiting:
+        part = waiting.pop()
+        if id(part) in seen or isinstance(part, type) or inspect.ismodule(part):
+            continue
+        seen[id(part)] = part  # kept, so that its id is not used again
+        if _is_fitted(part):
+            name = type(part.estimator if isinstance(part, FrozenEstimator) else part).__name__
+            yield Doubt(
+                f"Part of the estimator, {name}, was fitted beforehand, perhaps on these rows",
+                "Pass it unfitted, with no FrozenEstimator or prefit.",
+                "it never saw these rows",
+            )
+            return
+        waiting += _held_by(part)
+
+
+def _is_fitted(part: Any) -> bool:
+    if isinstance(part, FrozenEstimator):
+        return True
+    # check_is_fitted would also pass a transformer that has nothing to learn.
+    names = getattr(part, "__dict__", ()) if hasattr(part, "fit") else ()
+    learnt = any(name.endswith("_") and not name.startswith("_") for name in names)
+    return learnt and bool(getattr(part, "__sklearn_is_fitted__", lambda: True)())
+
+
+def _held_by(part: Any) -> Iterable[object]:
+    if isinstance(part, Mapping):
+        return part.values()
+    if isinstance(part, list | tuple):
+        return part
+    if isinstance(part, partial):
+        return part.func, part.args, part.keywords
+    if inspect.ismethod(part):
+        return [part.__self__]
+    if inspect.isfunction(part):
+        try:
+            names = inspect.getclosurevars(part)
+        except ValueError:  # it refers to a variable that has no value yet
+            return []
+        # Functions that it imports belong to libraries, and hold nothing of the caller's.
+        own = [
+            value
+            for value in names.globals.values()
+            if not inspect.isfunction(value) or value.__globals__ is part.__globals__
+        ]
+        return own, names.nonlocals, part.__defaults__, part.__kwdefaults__
+    if callable(part) or is_dataclass(part) or hasattr(part, "fit"):
+        return getattr(part, "__dict__", {}).values()
+    return []

@@ -1,0 +1,232 @@
+"""The caller's X as it came: an array, a sparse matrix, a data frame or a list of anything."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence, Set
+from functools import partial
+from itertools import chain
+from typing import Any
+
+import joblib
+import narwhals as nw
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.utils import _safe_indexing
+
+from gemviz.arrays import Floats, Ints
+
+Hashes = NDArray[np.uint64]
+
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "boolean"}
+_MOST_CATEGORIES = 20
+_MOST_PARTS = 32
+_MOST_DENSE_CELLS = 5_000_000
+# A long run of letters, such as a DNA sequence, counts as several words.
+_WORD = re.compile(r"\S{1,12}")
+
+
+def n_rows(X: Any) -> int:
+    return int(X.shape[0]) if hasattr(X, "shape") else len(X)
+
+
+def take(X: Any, rows: Ints) -> Any:
+    """A copy of these rows, of the same type as X."""
+    return _safe_indexing(X, rows)
+
+
+def prepend(first: Any, count: int, X: Any) -> Any:
+    """X after the `count` rows of `first`, which take its type. ValueError if they cannot."""
+    if isinstance(X, pd.Series):
+        return prepend(first, count, X.to_frame()).iloc[:, 0].rename(X.name)
+    if nw.dependencies.is_into_series(X):
+        series = nw.from_native(X, series_only=True)
+        return prepend(first, count, series.to_frame().to_native())[series.name]
+    if nw.dependencies.is_into_dataframe(X):
+        return _prepend_to_frame(first, count, X)
+    if sparse.issparse(X):
+        rows = (
+            first
+            if sparse.issparse(first)
+            else sparse.vstack([sparse.coo_array(row).reshape(1, -1) for row in first])
+        )
+        return type(X)(sparse.vstack([rows.reshape(count, X.shape[1]), X]))
+    if isinstance(X, np.ndarray):
+        if X.dtype == object and X.ndim == 1:
+            return np.concatenate([np.fromiter(first, object, count), X])
+        start = np.asarray(first, object if X.dtype == object else None)
+        if X.dtype.kind == "f" or (
+            X.dtype.kind in "biu" and (start.astype(X.dtype) == start).all()
+        ):
+            start = start.astype(X.dtype)
+        return np.concatenate([start.reshape(count, *X.shape[1:]), X])
+    return [*take(first, np.arange(count)), *X]
+
+
+def _prepend_to_frame(first: Any, count: int, X: Any) -> Any:
+    names = list(X.columns if isinstance(X, pd.DataFrame) else nw.from_native(X).columns)
+    if isinstance(first, list) and count == 1 and nw.dependencies.is_into_dataframe(first[0]):
+        first = first[0]
+    if nw.dependencies.is_into_dataframe(first):
+        columns = [nw.from_native(first, eager_only=True)[:, name].to_list() for name in names]
+    else:
+        by_name = isinstance(first, list) and isinstance(first[0], pd.Series | dict)
+        cells = [[row[name] for name in names] for row in first] if by_name else first
+        columns = np.asarray(cells, dtype=object).reshape(count, len(names)).T.tolist()
+    values = dict(zip(names, columns, strict=True))
+    if not isinstance(X, pd.DataFrame):
+        frame = nw.from_native(X, eager_only=True)
+        start = nw.from_dict(values, frame.schema, backend=frame.implementation)
+        return nw.concat([start, frame]).to_native()
+    given = pd.DataFrame(values, index=range(count))
+    cast = given.astype(X.dtypes.to_dict())
+    for name in cast.select_dtypes(exclude="floating"):
+        if _spell(cast[name].tolist()) != _spell(given[name].tolist()):
+            raise ValueError(f"the column {name!r} is of type {X[name].dtype}")
+    return pd.concat([cast, X], ignore_index=True)
+
+
+def as_numbers(X: Any) -> Floats | None:
+    """X as a matrix of floats, or None unless its type is that of a dense table of numbers."""
+    if sparse.issparse(X):
+        return None
+    columns = _columns(X)
+    if not columns or any(column.dtype.kind not in "biuf" for column in columns):
+        return None
+    return np.column_stack(columns).astype(np.float64, copy=False)
+
+
+def like(X: Any) -> Callable[[Floats], Any]:
+    """A function that gives new points the column names and types of X, if it is a data frame."""
+    if not nw.dependencies.is_into_dataframe(X):
+        return np.array
+    frame = nw.from_native(X, eager_only=True)
+    return partial(_as_frame, dict(frame.schema), frame.implementation)
+
+
+def _as_frame(schema: dict[str, Any], backend: Any, points: Floats) -> Any:
+    columns = {
+        name: column if kind.is_float() else column.round().astype(np.int64)
+        for (name, kind), column in zip(schema.items(), points.T, strict=True)
+    }
+    return nw.from_dict(columns, backend=backend).to_native()
+
+
+def row_keys(X: Any) -> Floats:
+    """A hash of each row's content. Neither its position nor its address in memory has a say."""
+    if sparse.issparse(X):
+        return _as_floats(_sparse_cells(X).sum(axis=1))
+    keys = np.zeros(n_rows(X), np.uint64)
+    for column in _columns(X):
+        keys = _mixed(keys + _hashes(column) + np.uint64(1))
+    return _as_floats(keys)
+
+
+def cell_codes(X: Any) -> Floats:
+    """A matrix whose cells are equal where those of X are.
+
+    Copies show only across columns, so a document or a collection gets a column for each part.
+    """
+    if sparse.issparse(X):
+        small = X.shape[0] * X.shape[1] <= _MOST_DENSE_CELLS
+        return np.asarray(X.toarray(), dtype=float) if small else _as_floats(_sparse_cells(X))
+    if isinstance(X, np.ndarray) and X.dtype == np.float64 and X.ndim == 2:
+        return X
+    return np.column_stack([_column_codes(column) for column in _columns(X)])
+
+
+def _column_codes(column: NDArray[Any]) -> NDArray[Any]:
+    if column.dtype.kind in "biuf" or pd.api.types.infer_dtype(column, skipna=False) in _NUMBERS:
+        return column.astype(float)
+    whole = _hashes(column)
+    if isinstance(column[0], str) and len(np.unique(whole)) <= _MOST_CATEGORIES:
+        return _as_floats(whole)
+    parts = [_parts(value) for value in column]
+    hashes = _hashes(np.fromiter(chain.from_iterable(parts), object))
+    return _as_floats(_by_position(hashes, np.array([*map(len, parts)])))
+
+
+def _parts(value: object) -> Sequence[object]:
+    if isinstance(value, str):
+        return _WORD.findall(value)
+    if isinstance(value, Mapping | Set):
+        return sorted(map(_spell, value.items() if isinstance(value, Mapping) else value))
+    if isinstance(value, np.ndarray):
+        return list(value.ravel())
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _columns(X: Any) -> list[NDArray[Any]]:
+    """Arrays of numbers or of objects. A list of anything but rows of numbers is one column."""
+    if isinstance(X, pd.DataFrame):
+        return [_column(column) for _, column in X.items()]
+    if nw.dependencies.is_into_dataframe(X):
+        return [_column(column) for column in nw.from_native(X, eager_only=True).iter_columns()]
+    if isinstance(X, np.ndarray):
+        return [_column(column) for column in np.asarray(X).reshape(len(X), -1).T]
+    rows = np.fromiter(X, object)
+    if all(isinstance(row, list | tuple | np.ndarray) for row in rows):
+        try:
+            table = np.array(rows.tolist())
+        except ValueError:  # rows of different lengths
+            return [rows]
+        if table.ndim > 1 and table.dtype.kind in "biuf":
+            return _columns(table)
+    return [rows]
+
+
+def _column(values: Any) -> NDArray[Any]:
+    array = np.asarray(values)
+    numeric = array.dtype.kind in "biuf" and array.ndim == 1
+    return array if numeric else np.fromiter(array, object)
+
+
+def _sparse_cells(X: Any) -> Hashes:
+    rows = sparse.csr_array(X, dtype=float, copy=True)
+    rows.sum_duplicates()
+    rows.eliminate_zeros()
+    entries = _mixed(_hashes(rows.data) + rows.indices.astype(np.uint64))
+    return _by_position(entries, np.diff(rows.indptr))
+
+
+def _by_position(hashes: Hashes, lengths: Ints) -> Hashes:
+    """A row for each run of `lengths` hashes. Long runs wrap round, and short ones end in zeros."""
+    rows = np.repeat(np.arange(len(lengths)), lengths)
+    places = np.arange(len(hashes)) - (lengths.cumsum() - lengths)[rows]
+    cells = np.zeros((len(lengths), np.clip(lengths.max(), 1, _MOST_PARTS)), np.uint64)
+    np.add.at(cells, (rows, places % _MOST_PARTS), _mixed(hashes + places.astype(np.uint64)))
+    return cells
+
+
+def _hashes(column: NDArray[Any]) -> Hashes:
+    if column.dtype.kind == "f":
+        # One gap turns a column of integers into floats, which must change no other row's hash.
+        floats = np.where(np.isnan(column), np.nan, column.astype(float))
+        whole = (floats == floats.round()) & (abs(floats) < 2**63)
+        return np.where(whole, _hashes(np.where(whole, floats, 0).astype(np.int64)), _mixed(floats))
+    if column.dtype.kind in "biu":
+        return _mixed(column.astype(np.int64))
+    return _mixed(np.fromiter(map(_spell, column), object))
+
+
+def _spell(value: object) -> str:
+    """Text that is equal for equal contents, whatever order a set or a dict was filled in."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if value is None or value is pd.NA or value is pd.NaT:
+        return "nan"
+    if isinstance(value, float):
+        return repr(int(value) if value.is_integer() else value)
+    if isinstance(value, str | bytes | int):
+        return repr(value)
+    if isinstance(value, list | tuple | Mapping | Set):
+        return f"({','.join(map(_spell, _parts(value)))})"
+    return str(joblib.hash(value))
+
+
+def _mixed(values: NDArray[Any]) -> Hashes:
+    return np.asarray(pd.util.hash_array(values, categorize=False))
+
+
+def _as_floats(hashes: Hashes) -> Floats:
+    return (hashes >> np.uint64(11)).astype(np.float64)  # the 53 bits that a float holds
