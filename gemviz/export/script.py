@@ -83,20 +83,25 @@ def script_for(settings: Settings, sample: Sample, contenders: Sequence[Contende
     kinds = ", ".join(sorted(set().union(*(_kinds(learner.kernel) for learner in used))))
     ours = {source, f"from gemviz.kernels import {kinds}"}.union(*imports)
     beta, claim = repr(settings.beta), "certificate"
+    # Two columns of real data repeat by chance, where the whole rows are distinct.
+    vouch = ", assume_independent=True" if sample.edited or not sample.population else ""
     drawing = (
         f"RegionsDisplay.from_estimator(model, X, y{', ax' if contenders else ''}, beta={beta}"
     )
     if sample.edited:
         claim = f'"Illustrative interval:", certificate.lower, certificate.upper)\nprint({EDITED!r}'
         drawing += ", illustrative=True"
+    else:
+        drawing += vouch
     body = (
-        f"certificate = model.certificate(beta={beta})\n"
+        f"certificate = model.certificate(beta={beta}{vouch})\n"
         f'print("k =", certificate.k, "N =", certificate.n)\nprint({claim})\n'
     )
     if contenders:
         count = len(contenders)
         if not sample.edited:
-            body += f'print("If picked as the best:", model.certificate(beta={beta} / {count}))\n'
+            best = f"model.certificate(beta={beta} / {count}{vouch})"
+            body += f'print("If picked as the best:", {best})\n'
         pairs = zip(contenders, models, strict=True)
         body = (
             "models = {\n"

@@ -19,6 +19,7 @@ from gemviz.learners.inputs import cell_codes, row_keys
 
 # A class shows that the features are finely measured if so many rows of it hardly ever repeat.
 _FEWEST_FINE_ROWS, _FINE_SHARE = 20, 1 / 20
+_MANY_COPIES, _STANDS_OUT = 10, 3
 # Chance does not explain initial rows that are in X if it gives that many less often than this,
 # or if all of them are there and each had less than the second chance.
 _RARE_OVERLAP, _RARE_MATCH = 1e-6, 0.02
@@ -81,10 +82,14 @@ def _copies(codes: Floats, labels: Ints, classes: NDArray[Any]) -> Doubt | None:
         for rows, count in zip(members, repeats, strict=True)
     )
     for name, rows, count in zip(classes.tolist(), members, repeats, strict=True):
+        # Each class is another chance of a false alarm, so it must also stand out from the others.
+        others = (whole.repeats - count) / max(len(labels) - len(rows), 1)
+        if count < min(_MANY_COPIES, len(rows) / 4) or count <= _STANDS_OUT * others * len(rows):
+            continue
         # A few rows copied very often look like coarse features, unless another class shows that
         # they are not. Two of each row are then enough to tell.
         versions = [rows, rows[_first_two(whole.kinds[rows])]] if fine else [rows]
-        if count and any(count_copies(codes[version]).excessive for version in versions):
+        if any(count_copies(codes[version]).excessive for version in versions):
             return _copies_doubt(f"{count:,} of the {len(rows):,} rows of the class {name!r}")
     return None
 

@@ -309,10 +309,14 @@ class Fitted(NamedTuple):
     fit: Fit
     classes: NDArray[Any]  # the label for each class number
     rows: Ints  # for each of the training's points, its row in X or GIVEN
+    vouched: tuple[str, ...]  # what the caller vouched for
 
 
-def fitted_parts(model: object) -> Fitted:
-    """What lies behind a fitted estimator of ours, with its points in the space of X."""
+def fitted_parts(model: object, assume_independent: bool) -> Fitted:
+    """What lies behind a fitted estimator of ours, with its points in the space of X.
+
+    A certificate follows from these parts, so they are refused whenever it would be.
+    """
     if not isinstance(model, CertifiedClassifier):
         raise InputError(
             f"Expected a fitted gemviz classifier, not {model!r}. "
@@ -325,4 +329,5 @@ def fitted_parts(model: object) -> Fitted:
     if model._features or as_numbers(inputs) is None:
         points = check_array(inputs, dtype=np.float64, ensure_all_finite="allow-nan")
         fit = _FitOnNumbers(model, points)
-    return Fitted(model._learner, fit, model.classes_, model._rows)
+    vouched = model._provenance.vouched_for(assume_independent)
+    return Fitted(model._learner, fit, model.classes_, model._rows, vouched)

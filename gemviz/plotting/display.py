@@ -33,6 +33,7 @@ class RegionsDisplay:
         beta: float = BETA.default,
         grey: bool = False,
         illustrative: bool = False,
+        assume_independent: bool = False,
     ) -> Self:
         """Draw the regions, hatched where the classifier abstains, under its certificate.
 
@@ -44,8 +45,17 @@ class RegionsDisplay:
         ax : where to draw; by default, in a new figure.
         grey : use the paper's greys.
         illustrative : the training data are no random sample, so call nothing certified.
+        assume_independent : as for `model.certificate`. The title says what was vouched for.
         """
-        scene = scene_of_estimator(model, X, y, beta, illustrative=illustrative, every_step=False)
+        scene = scene_of_estimator(
+            model,
+            X,
+            y,
+            beta,
+            illustrative=illustrative,
+            assume_independent=assume_independent,
+            every_step=False,
+        )
         if ax is None:
             from matplotlib import pyplot  # which picks a window system, so not before it is needed
 

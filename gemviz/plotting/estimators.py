@@ -18,7 +18,14 @@ _ALIKE = 1.5
 
 
 def scene_of_estimator(
-    model: Any, X: ArrayLike, y: ArrayLike, beta: float, *, illustrative: bool, every_step: bool
+    model: Any,
+    X: ArrayLike,
+    y: ArrayLike,
+    beta: float,
+    *,
+    illustrative: bool,
+    assume_independent: bool,
+    every_step: bool,
 ) -> Scene:
     """If X and y are not the training data, they are drawn in its place, with no rings."""
     # Imported here, since the app's own figures need no scikit-learn.
@@ -26,7 +33,7 @@ def scene_of_estimator(
 
     from gemviz.learners.estimator import GIVEN, fitted_parts
 
-    learner, fit, classes, rows = fitted_parts(model)
+    learner, fit, classes, rows, vouched = fitted_parts(model, assume_independent or illustrative)
     if model.n_features_in_ != 2:
         raise InputError(
             f"Regions can be drawn for 2 features, and this classifier has {model.n_features_in_}. "
@@ -52,6 +59,8 @@ def scene_of_estimator(
         edited=illustrative,
     )
     scene = scene_of(Outcome.holding(sample, learner, fit, beta), every_step=every_step)
+    if not illustrative:
+        scene = replace(scene, title=" · ".join([scene.title, *vouched]))
     own = rows != GIVEN
     if (
         len(places) == own.sum()

@@ -36,10 +36,19 @@ def interactive(
     *,
     beta: float = BETA.default,
     illustrative: bool = False,
+    assume_independent: bool = False,
 ) -> Interactive:
     """The regions and the certificate, with zoom, hover, replay and sliders for d and β.
 
     The arguments are those of `RegionsDisplay.from_estimator`. The page holds the points.
     """
-    scene = scene_of_estimator(model, X, y, beta, illustrative=illustrative, every_step=True)
+    scene = scene_of_estimator(
+        model,
+        X,
+        y,
+        beta,
+        illustrative=illustrative,
+        assume_independent=assume_independent,
+        every_step=True,
+    )
     return Interactive(exhibit_page(Exhibit([scene], card="full", step=0, private=True)))

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from sklearn.exceptions import NotFittedError
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
@@ -46,6 +47,7 @@ def painted_labels(ax, places):
         GEMClassifier(),
         GEMClassifier(kernel="lifted", d=4),
         BallListClassifier(),
+        GEMClassifier(d=4, transformer=PolynomialFeatures()),
         pytest.param(PickToLearnClassifier(SVC(C=100)), marks=pytest.mark.slow),
         PickToLearnClassifier(DecisionTreeClassifier()),
     ],
@@ -54,7 +56,7 @@ def painted_labels(ax, places):
 def test_the_regions_and_rings_are_the_classifiers(model):
     ax = drawn(model.fit(X, y))
     places = np.random.default_rng(0).uniform(X.min(axis=0), X.max(axis=0), (3000, 2))
-    said = model.predict(places)
+    said = np.where(model.abstains(places), -1, model.predict(places))
     assert np.mean(painted_labels(ax, places) == said) > 0.99
     assert ("Abstains" in entries(ax)) == (-1 in said)
     (rings,) = (line for line in ax.lines if line.get_markerfacecolor() == "none")
@@ -81,6 +83,25 @@ def test_an_illustrative_interval_is_not_called_certified():
     title = drawn(GEMClassifier().fit(X, y), illustrative=True).get_title("left")
     assert "illustrative" in title
     assert "certified" not in title.lower()
+
+
+def test_a_refused_certificate_is_not_drawn_unless_vouched_for_or_illustrative():
+    twice = np.vstack([X, X]), np.append(y, y)
+    model = GEMClassifier().fit(*twice)
+    for draw in (drawn, interactive):
+        with pytest.raises(InputError, match="repeat another row"):
+            draw(model, *twice)
+    assert "vouches" in drawn(model, *twice, assume_independent=True).get_title("left")
+    assert "vouches" in interactive(model, *twice, assume_independent=True).html
+    assert "vouches" not in drawn(model, *twice, illustrative=True).get_title("left")
+
+
+@pytest.mark.parametrize("inputs", [pd.DataFrame((10 * X).astype(int)), X.astype(object)])
+def test_integer_columns_and_objects_are_drawn(inputs):
+    model = PickToLearnClassifier(DecisionTreeClassifier()).fit(inputs, y)
+    ax = drawn(model, inputs)
+    assert np.mean(painted_labels(ax, np.asarray(inputs, float)) == y) > 0.95
+    assert len(ax.lines[2].get_xdata()) == model.certificate().k
 
 
 def test_what_cannot_be_drawn_is_named():
