@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence, Set
+from datetime import date, timedelta
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -80,7 +81,7 @@ def _prepend_to_frame(first: Any, count: int, X: Any) -> Any:
         return nw.concat([start, frame]).to_native()
     given = pd.DataFrame(values, index=range(count))
     cast = given.astype(X.dtypes.to_dict())
-    for name in cast.select_dtypes(exclude="floating"):
+    for name in cast.columns[[dtype.kind != "f" for dtype in cast.dtypes]]:
         if _spell(cast[name].tolist()) != _spell(given[name].tolist()):
             raise ValueError(f"the column {name!r} is of type {X[name].dtype}")
     return pd.concat([cast, X], ignore_index=True)
@@ -90,6 +91,8 @@ def as_numbers(X: Any) -> Floats | None:
     """X as a matrix of floats, or None unless its type is that of a dense table of numbers."""
     if sparse.issparse(X):
         return None
+    if isinstance(X, np.ndarray) and X.dtype.kind in "biuf":
+        return np.asarray(X, dtype=np.float64).reshape(len(X), -1)
     columns = _columns(X)
     if not columns or any(column.dtype.kind not in "biuf" for column in columns):
         return None
@@ -217,11 +220,13 @@ def _spell(value: object) -> str:
         return "nan"
     if isinstance(value, float):
         return repr(int(value) if value.is_integer() else value)
-    if isinstance(value, str | bytes | int):
+    if isinstance(value, str | bytes | int | date | timedelta):
         return repr(value)
     if isinstance(value, list | tuple | Mapping | Set):
         return f"({','.join(map(_spell, _parts(value)))})"
-    return str(joblib.hash(value))
+    # The hash is that of a pickle, which cannot name a class that was defined inside a function.
+    local = "<locals>" in type(value).__qualname__
+    return str(joblib.hash(value.__getstate__() if local else value))
 
 
 def _mixed(values: NDArray[Any]) -> Hashes:

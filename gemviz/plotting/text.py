@@ -4,8 +4,9 @@ import textwrap
 import unicodedata
 from contextlib import suppress
 from functools import cache, lru_cache
+from pathlib import Path
 
-from matplotlib.font_manager import FontProperties, findSystemFonts, fontManager, get_font
+from matplotlib.font_manager import FontProperties, findfont, findSystemFonts, fontManager, get_font
 from matplotlib.text import Text
 
 # The mean width of a character in DejaVu Sans, as a share of its size.
@@ -20,7 +21,9 @@ def as_text(text: Text) -> Text:
     words, font = printable(text.get_text()), text.get_fontproperties()
     missing = frozenset(words) - {"\n"}
     for family in font.get_family():
-        missing -= _covered(family, missing)
+        with suppress(ValueError):  # not installed
+            file = findfont(FontProperties(family=[family]), fallback_to_default=False)
+            missing -= _covered(file, missing)
     families = [*font.get_family(), *_fallback_families(missing)]
     text.set(text=words, fontfamily=families, parse_math=False, usetex=False)
     return text
@@ -31,24 +34,19 @@ def printable(words: str) -> str:
     return "".join(sign if sign.isprintable() or sign == "\n" else " " for sign in words)
 
 
-def _covered(family: str, characters: frozenset[str]) -> frozenset[str]:
-    """Those of the characters that the family has. One that is not installed has none."""
-    try:
-        font = get_font(
-            fontManager.findfont(FontProperties(family=[family]), fallback_to_default=False)
-        )
-    except ValueError:
-        return frozenset()
+def _covered(font_file: str, characters: frozenset[str]) -> frozenset[str]:
+    """Those of the characters that the font has."""
+    font = get_font(font_file)
     return frozenset(sign for sign in characters if font.get_char_index(ord(sign)))
 
 
 @lru_cache(maxsize=256)
 def _fallback_families(missing: frozenset[str]) -> tuple[str, ...]:
     """Few families that have these characters between them. Matplotlib's own is tried first."""
-    bundled = _covered(_BUNDLED_FAMILY, missing)
+    bundled = _covered(findfont(_BUNDLED_FAMILY), missing)
     families, missing = [_BUNDLED_FAMILY] if bundled else [], missing - bundled
     if missing:
-        coverage = {family: _covered(family, missing) for family in _installed_families()}
+        coverage = {family: _covered(file, missing) for family, file in _installed_fonts()}
         for family in sorted(coverage, key=lambda family: -len(coverage[family])):
             if coverage[family] & missing:
                 families.append(family)
@@ -57,16 +55,20 @@ def _fallback_families(missing: frozenset[str]) -> tuple[str, ...]:
 
 
 @cache
-def _installed_families() -> list[str]:
-    """Those with a regular face, sans-serif ones first."""
+def _installed_fonts() -> list[tuple[str, str]]:
+    """Each family and the file of its regular face, sans-serif ones first."""
     # Matplotlib lists the fonts once, at its first use, and misses any that are installed later.
     for path in set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}:
         with suppress(OSError, RuntimeError):  # unreadable, or of bitmaps
             fontManager.addfont(path)
-    names = {font.name for font in fontManager.ttflist if font.weight in (400, "normal")}
-    # "Last Resort" has a box for every character.
-    usable = (name for name in names if "LastResort" not in name.replace(" ", ""))
-    return sorted(usable, key=lambda name: ("Sans" not in name, name))
+    files = {
+        font.name: font.fname
+        for font in fontManager.ttflist
+        if (font.weight, font.style, font.stretch) == (400, "normal", "normal")
+        and "LastResort" not in font.name.replace(" ", "")  # which has a box for every character
+        and Path(font.fname).is_file()
+    }
+    return sorted(files.items(), key=lambda font: ("Sans" not in font[0], font[0]))
 
 
 def display_width(words: str) -> int:

@@ -39,6 +39,15 @@ class Recipe:
     temperature, kappa : as for `BallListClassifier`.
     group : a column whose equal values mark rows that belong together. One of each is used.
     settings : the learner's other settings, named as in a link, such as {"cost": 10}.
+
+    The rest answer the questions that a doubtful table raises.
+
+    one_per_clump : use one row of each clump of near-copies.
+    one_per_run : use one row of each run of this many.
+    assume_independent : vouch for rows that look dependent or, if none do, for copies.
+    keep_copies : vouch for rows that look like copies.
+    id, not_id : columns of whole numbers that are IDs, and so left out, or that are not.
+    unlabelled : "drop" the rows without a label, or make them a "class".
     """
 
     label: str | None = None
@@ -56,6 +65,13 @@ class Recipe:
     kappa: float = KAPPA.default
     group: str | None = None
     settings: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    one_per_clump: bool = False
+    one_per_run: int | None = None
+    assume_independent: bool = False
+    keep_copies: bool = False
+    id: tuple[str, ...] = ()
+    not_id: tuple[str, ...] = ()
+    unlabelled: str | None = None
 
     def __post_init__(self) -> None:
         check_d(self.d)
@@ -69,6 +85,13 @@ class Recipe:
             raise InputError("The threshold must be a finite number.")
         if self.learner not in LEARNERS:
             raise InputError(f"The learner must be one of {', '.join(LEARNERS)}.")
+        if self.one_per_run is not None and not 2 <= self.one_per_run < 2**31:
+            raise InputError("A run has at least 2 rows, and no more than a table can have.")
+        if self.unlabelled not in (None, "drop", "class"):
+            raise InputError(f"unlabelled must be drop or class, not “{self.unlabelled}”.")
+        for name in ("id", "not_id"):
+            if isinstance(column := getattr(self, name), str):
+                object.__setattr__(self, name, (column,))
         self._check_settings()
 
     @property

@@ -11,7 +11,7 @@ from sklearn.utils import get_tags
 from gemviz.arrays import Ints
 from gemviz.bounds.arguments import whole_numbers
 from gemviz.errors import InputError
-from gemviz.learners.contract import Training
+from gemviz.learners.contract import Learner, Training
 from gemviz.learners.estimator import GIVEN, CertifiedClassifier
 from gemviz.learners.inputs import as_numbers, row_keys, take
 from gemviz.learners.pick_to_learn.picking import ORDER
@@ -100,7 +100,7 @@ class PickToLearnClassifier(CertifiedClassifier):
         estimator = clone_keeping_prefit(estimator)
         return PickToLearn(estimator, d=self.d, order=self.order, single_picks=self.single_picks)
 
-    def _as_learner(self) -> PickToLearn:
+    def _as_learner(self) -> Learner:
         if self.set_aside:
             raise InputError("Here every row but the first counts in N, so set_aside must be 0.")
         return super()._as_learner()

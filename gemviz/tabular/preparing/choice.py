@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from gemviz.errors import InputError
+from gemviz.tabular.preparing.dates import holds_dates
 from gemviz.tabular.preparing.identifiers import (
     ENOUGH_ROWS,
     follows_the_file,
@@ -15,21 +16,15 @@ from gemviz.tabular.preparing.identifiers import (
 from gemviz.tabular.reading.columns import Column
 from gemviz.tabular.reading.limits import MAX_FEATURES
 from gemviz.tabular.reading.names import listed
-from gemviz.tabular.reading.numbers import matches
 from gemviz.tabular.reading.options import Question
 from gemviz.tabular.reading.table import Table
 
 MAX_CATEGORIES = 100
 IDS = "row numbers or IDs, which in a sorted file give the label away"
 INDEX = "a saved index, which may give the label away"
+DATES = "dates"
 MANY_VALUES = "text with too many different values, like names or IDs"
 
-_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]{0,6}\.?"
-_DATE = (
-    r"^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}"
-    rf"|\d{{1,4}}[-/. ]?{_MONTH}[-/., ]*\d{{2,4}}|{_MONTH}[-/ ](?:\d\d?,? )?\d{{2,4}})(?:[ T].*)?$"
-)
-_DATE_AS_NUMBER = r"^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])$"
 _FEW_CLASSES = 12
 # Finding them reads every cell, and several steps ask.
 _OBJECTIONS = WeakKeyDictionary[Table, dict[str, str | None]]()
@@ -59,7 +54,9 @@ def choose_label(table: Table, wanted: str | None) -> Column:
     if (name := table.label if wanted is None else wanted) is not None:
         return table.column(name)
     possible = (
-        c for c in table.columns[::-1] if not (c.kind == "empty" or c.hidden or is_index(c))
+        c
+        for c in table.columns[::-1]
+        if not (c.kind == "empty" or c.hidden or is_index(c) or holds_dates(c))
     )
     return next(possible, table.columns[-1])
 
@@ -84,11 +81,15 @@ def choose_group(table: Table, label: Column, wanted: str | None) -> Column | No
 
 
 def choose_features(
-    table: Table, label: Column, wanted: Sequence[str] | None, group: Column | None = None
+    table: Table,
+    label: Column,
+    wanted: Sequence[str] | None,
+    group: Column | None = None,
+    ids: Sequence[str] = (),
 ) -> list[Column]:
     """The features in the file's order, so that the order of asking changes nothing."""
     names = default_features(table, label, group) if wanted is None else wanted
-    chosen = {table.column(name).name for name in names}
+    chosen = {table.column(name).name for name in names} - {table.column(name).name for name in ids}
     if label.name in chosen:
         raise InputError(f"Column “{label.name}” is the label, so it cannot be a feature too.")
     if group is not None and group.name in chosen:
@@ -130,19 +131,18 @@ def _objection(table: Table, column: Column) -> str | None:
         return INDEX
     if column.hidden:
         return "hidden in the sheet"
-    if column.kind == "number" and matches(column.cells, _DATE_AS_NUMBER).sum() == present:
-        return "dates"
+    if holds_dates(column):
+        return DATES
     if identifies_rows(column):
         return IDS
     if not table.reading.header and may_be_id(column) and follows_the_file(column):
         return "whole numbers in order, like IDs, which in a sorted file give the label away"
     if 2 * present < len(column.cells):
         return "mostly missing"
-    if column.kind == "text":
-        if 2 * matches(column.cells, _DATE).sum() > present:
-            return "dates"
-        if column.distinct > max(ENOUGH_ROWS, present / 2) or too_many_categories(column):
-            return MANY_VALUES
+    if column.kind == "text" and (
+        column.distinct > max(ENOUGH_ROWS, present / 2) or too_many_categories(column)
+    ):
+        return MANY_VALUES
     return None
 
 

@@ -1,18 +1,25 @@
-"""Signs that a table's rows depend on each other. None is proof, so each earns only a caution."""
+"""Signs that a table's rows depend on each other. None is proof, so each leads to a question."""
 
-import shlex
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gemviz.arrays import Floats, Ints
 from gemviz.formatting import counted
-from gemviz.tabular.preparing.choice import IDS, INDEX, MANY_VALUES, Chosen, left_out
+from gemviz.tabular.preparing.choice import IDS, INDEX, Chosen, left_out
+from gemviz.tabular.preparing.clumps import find_clumps
 from gemviz.tabular.preparing.groups import Groups, has_replicate_marks
 from gemviz.tabular.preparing.identifiers import identifies_by_name, numbers_rows
-from gemviz.tabular.preparing.rows import Split
 from gemviz.tabular.reading.columns import Column
+from gemviz.tabular.recipe import Recipe
+
+_MOST_NAMED = 3
+_FEWEST_SUBJECTS, _MANY_SUBJECTS, _FEWEST_REPEATS = 8, 20, 1 / 20
+_MOST_PAIRS, _MOST_OF_A_VALUE, _MOST_COMPARED = 2_000, 40, 32
+# How much of the usual difference between two rows a shared value must remove. A few values are
+# likelier to be an ordinary category, and so must remove more.
+_EFFECT_OF_MANY, _EFFECT_OF_FEW, _STANDARD_ERRORS = 0.25, 0.6, 4.5
 
 _NEARBY_LINES = 5
 # Between what tables of repeated measurements give (over 0.5) and what others do (up to 0.35).
@@ -21,86 +28,146 @@ _FEWEST_ROWS, _FEWEST_GROUPS = 20, 6
 _STRETCHES, _STRETCH_ROWS, _MOST_ASKED, _MOST_FEATURES = 8, 250, 500, 200
 _SHUFFLES = 10
 _NEARLY_ALL = 0.9
-_LOG_CHANCE = np.log(1e-4)
+_MOST_ORDERED, _LONGEST_RUN, _UNLIKE = 10_000, 500, 0.05
 
 
 class Sign(NamedTuple):
-    """What was found and, if it points to one, the column that names the groups."""
+    """What was found and, unless another sign has a better one, the remedy and its `Recipe`."""
 
     finding: str
-    column: str | None = None
-
-    @property
-    def caution(self) -> str:
-        remedy = "If a column names each row's subject, choose it under Group by (--group COLUMN)."
-        if self.column is not None:
-            option = f"--group {shlex.quote(self.column)}"
-            remedy = f"To certify one row of each, choose it under Group by ({option})."
-        return (
-            f"{self.finding}, so the rows may not be independent, as the certificate needs them "
-            f"to be. {remedy}"
-        )
+    remedy: str = ""
+    changes: Mapping[str, Any] = {}
 
 
-def dependence_signs(used: Chosen, split: Split, values: Floats, labels: Ints) -> list[Sign]:
-    """Those of the first kind that is found. `values` and `labels` are the usable rows'."""
-    usable = np.sort(split.drawn)
-    kept = np.union1d(usable, split.incomplete) if used.group is None else usable
-    numeric = [column.kind == "number" for column in used.features]
-    return (
-        _repeated_ids(used, kept)
-        or _labelled_groups(used, usable, labels)
-        or _close_neighbours(values[:, numeric], labels)
-    )
+def dependence_signs(
+    used: Chosen, recipe: Recipe, rows: Ints, values: Floats, labels: Ints, kinds: Ints
+) -> list[Sign]:
+    """Every sign in the table's `rows`, to which the other arrays belong.
 
-
-def _id_columns(used: Chosen) -> dict[Column, bool]:
-    """The columns that may name subjects, each with whether it is sure to."""
-    reasons, found = left_out(used.table, used.label), {}
-    for column in used.table.columns:
-        reason = reasons.get(column.name)
-        is_id = reason == IDS or (reason == INDEX and identifies_by_name(column))
-        if (is_id or reason == MANY_VALUES) and not numbers_rows(column):
-            found[column] = is_id
-    return found
-
-
-def _repeated_ids(used: Chosen, rows: Ints) -> list[Sign]:
-    signs = []
-    for column, is_id in _id_columns(used).items():
-        cells = column.cells.take(rows).drop_null()
-        distinct = len(cells.unique())
-        # Names and remarks coincide now and then; IDs do not.
-        if distinct < (len(cells) if is_id else len(cells) / 2):
-            finding = f"“{column.name}” has {counted(distinct, 'value')} in {len(cells):,} rows"
-            signs.append(Sign(finding, column.name))
+    `kinds` are equal where rows are. Repeats are no sign here: `count_copies` has judged them.
+    """
+    numbers = values[:, [column.kind == "number" for column in used.features]]
+    signs = _subject_columns(used, recipe, rows, values, labels, kinds)
+    named = bool(signs)
+    distinct = np.sort(np.unique(kinds, return_index=True)[1])
+    if clumps := find_clumps(numbers, labels, distinct):
+        finding = f"About {clumps.share:.0%} of the rows lie in tight clumps, as near-copies do"
+        changes = {} if recipe.one_per_clump else {"one_per_clump": True}
+        signs.append(Sign(finding, "Keep one row of each clump", changes))
+    if neighbour_excess(numbers[distinct], labels[distinct]) >= _TELLING_EXCESS:
+        finding = "Rows that stand together are unusually alike, as repeated measurements are"
+        length = max(_run_length(numbers, labels, rows), 2 * (recipe.one_per_run or 0))
+        remedy = f"Keep one row of each run of {length:,}"
+        signs.append(Sign(finding, remedy, {"one_per_run": length}))
+    # A column that names the subjects beats a guess at them, unless the user has tried one.
+    if named and used.group is None:
+        return [sign if "group" in sign.changes else Sign(sign.finding) for sign in signs]
     return signs
 
 
-def _labelled_groups(used: Chosen, rows: Ints, labels: Ints) -> list[Sign]:
-    """The first column whose equal values share a label and, unless it is an ID, stand in runs."""
-    ids, first_rows = _id_columns(used), rows[: _STRETCHES * _STRETCH_ROWS]
+def _subject_columns(
+    used: Chosen, recipe: Recipe, rows: Ints, values: Floats, labels: Ints, kinds: Ints
+) -> list[Sign]:
+    """The likeliest few, whether or not they are features."""
+    reasons = left_out(used.table, used.label)
+    declared = {used.table.column(name) for name in recipe.id}
+    compared, points = _compared_features(used, values)
+    found: list[tuple[tuple[bool, bool, float], Sign]] = []
     for column in used.table.columns:
-        if column is used.label or column.kind == "empty":
+        if column in (used.label, used.group) or column.kind == "empty":
             continue
-        is_id = column in ids and column.kind == "text" and has_replicate_marks(column)
-        if not (is_id or _may_have_runs(column, first_rows)):
-            continue
-        groups = Groups.of(column)
-        codes = groups.codes[rows]
-        order = np.argsort(codes, kind="stable") if is_id else np.arange(len(codes))
-        order = order[codes[order] >= 0]
-        if count := _count_labelled_runs(codes[order], labels[order]):
-            part = f" (“{groups.stem[1]}” in “{groups.stem[0]}”)" if groups.stem else ""
-            finding = f"divides the rows into {count:,} groups that each have one label"
-            return [Sign(f"“{column.name}”{part} {finding}", column.name)]
-    return []
+        reason = reasons.get(column.name)
+        is_id = reason == IDS or (reason == INDEX and identifies_by_name(column))
+        is_id = (is_id and not numbers_rows(column)) or column in declared
+        codes, part = _value_codes(column)
+        codes = codes[rows]
+        counts = np.unique(codes[codes >= 0], return_counts=True)[1]
+        finding = f"“{column.name}”{part} has {counted(len(counts), 'value')} in "
+        finding += counted(int(counts.sum()), "row")
+        if is_id and not part and counts.max(initial=0) > 1:
+            effect, finding = 1.0, f"The ID {finding}"
+        else:
+            others = points[:, [feature is not column for feature in compared]]
+            own = kinds if column in used.features else np.arange(len(rows))
+            ordered = column.kind == "number"
+            effect, how = _subject_effect(codes, counts, ordered, others, labels, own)
+            finding += f", and rows with the same value {how}"
+        if effect:
+            remedy = f"Certify one row for each “{column.name}”"
+            whole = column.numbers is None or not np.any(np.modf(column.numbers)[0] > 0)
+            found.append(((is_id, whole, effect), Sign(finding, remedy, {"group": column.name})))
+    found.sort(key=lambda pair: pair[0], reverse=True)
+    return [sign for _, sign in found[:_MOST_NAMED]]
 
 
-def _close_neighbours(numbers: Floats, labels: Ints) -> list[Sign]:
-    if neighbour_excess(numbers, labels) < _TELLING_EXCESS:
-        return []
-    return [Sign("Rows that stand together are unusually alike, as repeated measurements are")]
+def _value_codes(column: Column) -> tuple[Ints, str]:
+    """Each row's value, numbers in their order, or -1; and which part of the cell counts."""
+    if column.numbers is not None and column.kind == "number" and not column.doubt:
+        if np.nanmax(np.abs(column.numbers)) < 2**53:
+            places = np.unique(column.numbers, return_inverse=True)[1]
+            return np.where(np.isnan(column.numbers), -1, places), ""
+    elif has_replicate_marks(column) and (groups := Groups.by_stem(column)) and groups.stem:
+        return groups.codes, f" (“{groups.stem[1]}” in “{groups.stem[0]}”)"
+    # Merging spellings is slow, and so many would hardly be changed by it.
+    if column.distinct > _MOST_PAIRS:
+        return column.cells.dictionary_encode().indices.fill_null(-1).to_numpy().astype(np.intp), ""
+    return column.categories.codes, ""
+
+
+def _compared_features(used: Chosen, values: Floats) -> tuple[list[Column], Floats]:
+    """The finest numeric features, each as its place from 0 to 1 among its own values."""
+    numeric = [j for j, column in enumerate(used.features) if column.kind == "number"]
+    finest = sorted(numeric, key=lambda j: -used.features[j].distinct)[:_MOST_COMPARED]
+    sample = np.sort(values[:: len(values) // _MOST_PAIRS + 1, finest], axis=0)
+    points = np.empty((len(values), len(finest)), np.float32)
+    for place, j in enumerate(finest):
+        points[:, place] = np.searchsorted(sample[:, place], values[:, j]) / len(sample)
+    return [used.features[j] for j in finest], points
+
+
+def _subject_effect(
+    codes: Ints, counts: Ints, ordered: bool, points: Floats, labels: Ints, kinds: Ints
+) -> tuple[float, str]:
+    """How much more alike rows with one value are than rows with two, or 0; and in what way.
+
+    Rows with the same measurement are alike too, but no more than rows with the next one up. So
+    an `ordered` column is compared with that, and any other with a random row.
+    """
+    n_values, n_rows, n_classes = len(counts), int(counts.sum()), len(np.unique(labels))
+    if n_values < max(_FEWEST_SUBJECTS, 2 * n_classes):
+        return 0, ""
+    if n_rows - n_values <= _FEWEST_REPEATS * n_rows:
+        return 0, ""
+    rng = np.random.default_rng(0)
+    order = rng.permutation(np.flatnonzero(codes >= 0))
+    order = order[np.argsort(codes[order])]
+    starts, value = np.cumsum(counts) - counts, np.repeat(np.arange(n_values), counts)
+    place = np.arange(n_rows) - starts[value]
+    pairs = np.flatnonzero((place > 0) & (place < _MOST_OF_A_VALUE))
+    pairs = rng.permutation(pairs[kinds[order[pairs]] != kinds[order[pairs - 1]]])[:_MOST_PAIRS]
+    if len(pairs) < _FEWEST_SUBJECTS:
+        return 0, ""
+    row, same, anyone = order[pairs], order[pairs - 1], rng.choice(order, len(pairs))
+    beside = np.where(value[pairs] + 1 < n_values, value[pairs] + 1, n_values - 2)
+    other = order[starts[beside] + rng.integers(counts[beside])] if ordered else anyone
+    least = _EFFECT_OF_MANY if n_values >= _MANY_SUBJECTS else _EFFECT_OF_FEW
+
+    def effect(to_same: Floats, to_other: Floats, to_anyone: Floats) -> float:
+        gains = to_other - to_same
+        sure = gains.mean() > _STANDARD_ERRORS * gains.std() / np.sqrt(len(gains))
+        size = float(gains.mean() / max(to_anyone.mean(), 1e-12))
+        return size if sure and size >= least else 0
+
+    wrong = [(labels[row] != labels[to]).astype(float) for to in (same, other, anyone)]
+    # Subjects may be numbered class by class. Equal counts tell them from a measurement.
+    if n_values >= _MANY_SUBJECTS and np.ptp(counts) == 0 and not wrong[0].any():
+        wrong[1] = wrong[2]
+    # Classes that are ranges of a measurement change between many of its values.
+    by_label = effect(*wrong) if not ordered or n_values >= 5 * n_classes else 0
+    far = [((points[row] - points[to]) ** 2).sum(axis=1) for to in (same, other, anyone)]
+    by_features = effect(*far)
+    ways = {"tend to share a label": by_label, "are unusually alike": by_features}
+    return by_label + by_features, " and ".join(way for way, size in ways.items() if size)
 
 
 def neighbour_excess(numbers: Floats, labels: Ints) -> float:
@@ -157,23 +224,18 @@ def _standardised(numbers: Floats) -> Floats:
     return np.asarray((numbers - numbers.mean(axis=0))[:, varied] / spreads[varied])
 
 
-def _may_have_runs(column: Column, rows: Ints) -> bool:
-    """A quick look at `rows`, which spares most columns the work of finding their groups."""
-    if column.numbers is not None:
-        values = column.numbers[rows]
-    else:
-        cells = column.cells.take(rows)
-        values = Groups.of(replace(column, written=cells, cells=cells)).codes.astype(float)
-    return bool(3 * (values[1:] == values[:-1]).sum() >= len(values))
+def _run_length(numbers: Floats, labels: Ints, rows: Ints) -> int:
+    """The shortest run of the table's `rows` whose rows are unlike those of the next run."""
+    numbers, labels, rows = numbers[:_MOST_ORDERED], labels[:_MOST_ORDERED], rows[:_MOST_ORDERED]
+    points = _comparable(numbers[:, :_MOST_FEATURES])
+    for label in np.unique(labels):
+        points[labels == label] -= points[labels == label].mean(axis=0)
 
+    def likeness(length: int) -> float:
+        starts = np.flatnonzero(np.diff(rows // length, prepend=-1))
+        means = np.add.reduceat(points, starts) / np.diff(starts, append=len(rows))[:, None]
+        return float((means[1:] * means[:-1]).sum() / max(len(means) - 1, 1))
 
-def _count_labelled_runs(codes: Ints, labels: Ints) -> int:
-    """The number of runs, if nearly each has its own value and chance cannot explain its label."""
-    continues = codes[1:] == codes[:-1]
-    runs, distinct = len(codes) - int(continues.sum()), len(np.unique(codes))
-    if distinct < max(_FEWEST_GROUPS, _NEARLY_ALL * runs, 2 * len(np.unique(labels))):
-        return 0
-    if (labels[1:] != labels[:-1])[continues].any():
-        return 0
-    shares = np.bincount(labels)[labels] / len(labels)
-    return runs if np.log(shares[1:][continues]).sum() < _LOG_CHANCE else 0
+    longest = int(np.clip(rows[-1] // _FEWEST_GROUPS, 2, _LONGEST_RUN))
+    unlike = _UNLIKE * likeness(1)
+    return next((length for length in range(2, longest) if likeness(length) < unlike), longest)

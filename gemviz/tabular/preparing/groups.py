@@ -31,11 +31,15 @@ class Groups:
 
     @classmethod
     def of(cls, column: Column) -> "Groups":
-        if has_replicate_marks(column):
-            present = column.cells.drop_null()
-            stems = pc.replace_substring_regex(column.cells, _REPLICATE, r"\1").dictionary_encode()
-            if 1 < len(stems.dictionary) < len(present):
-                codes = np.asarray(stems.indices.fill_null(-1).to_numpy(), dtype=np.intp)
-                example = present[0].as_py(), stems.dictionary[0].as_py()
-                return cls(column.name, codes, example)
-        return cls(column.name, column.categories.codes)
+        by_stem = cls.by_stem(column) if has_replicate_marks(column) else None
+        return by_stem or cls(column.name, column.categories.codes)
+
+    @classmethod
+    def by_stem(cls, column: Column) -> "Groups | None":
+        """For a column that `has_replicate_marks`. None unless the rest of a cell makes groups."""
+        present = column.cells.drop_null()
+        stems = pc.replace_substring_regex(column.cells, _REPLICATE, r"\1").dictionary_encode()
+        if not 1 < len(stems.dictionary) < len(present):
+            return None
+        codes = np.asarray(stems.indices.fill_null(-1).to_numpy(), dtype=np.intp)
+        return cls(column.name, codes, (present[0].as_py(), stems.dictionary[0].as_py()))

@@ -1,10 +1,10 @@
-"""Telling a column that names rows from one that measures them. The label is never consulted."""
+"""Telling a column that names rows from one that measures them."""
 
 import re
 
 import numpy as np
 
-from gemviz.arrays import Floats
+from gemviz.arrays import Floats, Ints
 from gemviz.tabular.reading.columns import Column
 from gemviz.tabular.reading.names import default_name
 
@@ -12,6 +12,7 @@ from gemviz.tabular.reading.names import default_name
 ENOUGH_ROWS = 10
 _NEARLY_ALL = 0.9
 _FEWEST_SUBJECTS = 5
+_MOSTLY, _FEW_CHANGES, _FEWEST_CHANGES = 0.8, 0.25, 8
 
 # What pandas and R call an index that was written without a name and read back.
 _SAVED_INDEX = re.compile(r"(?i)unnamed: \d+(?:\.\d+)*|__index_level_\d+__|level_\d|\.\.\.1")
@@ -63,7 +64,7 @@ def identifies_rows(column: Column) -> bool:
     values = _whole_numbers(column)
     if values is None or len(values) < ENOUGH_ROWS:
         return False
-    mostly_distinct = column.distinct > 0.8 * len(values)
+    mostly_distinct = column.distinct > _MOSTLY * len(values)
     is_long_code = column.name == default_name(1) and np.median(values) >= 100_000
     if mostly_distinct and (is_long_code or _ID_ENDING.fullmatch(column.name)):
         return True
@@ -74,6 +75,20 @@ def may_be_id(column: Column) -> bool:
     """Whether it holds whole numbers that hardly repeat."""
     values = _whole_numbers(column)
     return values is not None and _hardly_repeats(column, values)
+
+
+def gives_label_away(numbers: Floats, labels: Ints) -> bool:
+    """Whether they are whole and hardly repeat, and in their order some class stands in few runs.
+
+    It alone here reads the label, so it may lead to a question but never to a choice of features.
+    """
+    if (numbers != np.rint(numbers)).any() or len(np.unique(numbers)) < _MOSTLY * len(numbers):
+        return False
+    ordered, counts = labels[np.argsort(numbers)], np.bincount(labels)
+    changes = np.flatnonzero(ordered[1:] != ordered[:-1])
+    ends = np.bincount(np.append(ordered[changes], ordered[changes + 1]), minlength=len(counts))
+    by_chance = 2 * counts * (1 - counts / len(labels))
+    return bool(((by_chance >= _FEWEST_CHANGES) & (ends <= _FEW_CHANGES * by_chance)).any())
 
 
 def follows_the_file(column: Column) -> bool:

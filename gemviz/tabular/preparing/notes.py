@@ -1,6 +1,6 @@
 """What was decided or noticed while a table was prepared. None of it voids a certificate."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pyarrow.compute as pc
@@ -10,7 +10,7 @@ from gemviz.formatting import counted
 from gemviz.tabular.preparing.choice import Chosen, left_out
 from gemviz.tabular.preparing.groups import Groups
 from gemviz.tabular.preparing.identifiers import follows_the_file, may_be_id
-from gemviz.tabular.preparing.rows import Split
+from gemviz.tabular.preparing.rows import COPY, Split
 from gemviz.tabular.preparing.target import Target
 from gemviz.tabular.reading.columns import GAPS_AMONG_NUMBERS, Column, category_key
 from gemviz.tabular.reading.names import listed
@@ -20,7 +20,7 @@ _UNEVEN_SPREADS = 100
 _MOST_GAPS, _MOST_SPELLINGS = 5, 4
 
 
-def column_notes(used: Chosen) -> list[str]:
+def column_notes(used: Chosen, measurements: Collection[Column]) -> list[str]:
     """Which columns were left out or chosen despite a reason, may be IDs, or had cells merged."""
     chosen = {column.name for column in used.features}
     reasons = left_out(used.table, used.label)
@@ -34,7 +34,7 @@ def column_notes(used: Chosen) -> list[str]:
         for (is_used, reason), names in alike.items()
     ]
     unremarked = (c for c in used.features if c.name not in reasons and not follows_the_file(c))
-    if names := [column.name for column in unremarked if may_be_id(column)]:
+    if names := [column.name for column in unremarked if column not in measurements and may_be_id(column)]:
         notes.append(
             f"Whole numbers that hardly repeat, so each may be an ID: {listed(names)}. An ID can "
             "give the label away: leave it out."
@@ -57,7 +57,7 @@ def _spelling_notes(used: Chosen) -> list[str]:
 
 def row_notes(used: Chosen, split: Split, groups: Groups | None) -> list[str]:
     notes = []
-    if gaps := used.gaps:
+    if len(split.incomplete) and (gaps := used.gaps):
         if len(gaps) > _MOST_GAPS:
             gaps[_MOST_GAPS:] = [f"and {counted(len(gaps) - _MOST_GAPS, 'more column')}"]
         dropped = counted(len(split.incomplete), "row is", "rows are")
@@ -68,7 +68,18 @@ def row_notes(used: Chosen, split: Split, groups: Groups | None) -> list[str]:
         for column in used.columns
         if column.kind == "text" and _has_na(column)
     ]
-    return notes if groups is None else [*notes, _group_note(groups, split)]
+    if groups is not None:
+        notes.append(_group_note(groups, split))
+    for unit, rows in split.thinned.items():
+        if unit == COPY:
+            notes.append(
+                f"{len(rows):,} rows are copies of others, far more than chance explains, so one "
+                "row of each is kept. If they are separate observations, keep them (--keep-copies)."
+            )
+        else:
+            others = counted(len(rows), "other is", "others are")
+            notes.append(f"One random row is used from each {unit}; {others} not.")
+    return notes
 
 
 def _has_na(column: Column) -> bool:
@@ -78,11 +89,12 @@ def _has_na(column: Column) -> bool:
 
 
 def _group_note(groups: Groups, split: Split) -> str:
-    if not len(split.passed_over):
+    thinned = sum(map(len, split.thinned.values()))
+    if not (others := len(split.passed_over) - thinned):
         return f"No two complete rows have the same “{groups.column}”, so grouping changes nothing."
     said = (
-        f"One random row is used from each of the {len(split.drawn):,} groups in "
-        f"“{groups.column}”; {counted(len(split.passed_over), 'other is', 'others are')} not."
+        f"One random row is used from each of the {len(split.drawn) + thinned:,} groups in "
+        f"“{groups.column}”; {counted(others, 'other is', 'others are')} not."
     )
     if groups.stem:
         said += " No value repeats, so its ending is taken for a replicate's mark: "

@@ -1,6 +1,7 @@
 """The part that each row of a table plays."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +12,8 @@ from gemviz.arrays import Flags, Floats, Ints
 _FEWEST_FOR_SCALING = 5
 _MOST_FOR_SCALING = 1_000
 # Each draw has a stream of its own, so that it is independent of the others.
-_ORDER_STREAM, _GROUP_STREAM = 1, 101
+_ORDER_STREAM, _GROUP_STREAM, _THINNING_STREAM = 1, 101, 102
+COPY = "copy"
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,13 +24,20 @@ class Split:
     ----------
     drawn : the usable rows in a random order. The first `n_aside` are set aside.
     incomplete : the rows that lack a value.
-    passed_over : the complete rows of a group other than the one that was drawn.
+    passed_over : the complete rows that another row stands for.
+    thinned : those of them that were passed over for something other than a column's groups,
+        under its name: `COPY`, "clump" or "run of 8 rows".
     """
 
     drawn: Ints
     n_aside: int
     incomplete: Ints
     passed_over: Ints
+    thinned: Mapping[str, Ints] = field(default_factory=dict)
+
+    @cached_property
+    def usable(self) -> Ints:
+        return np.sort(self.drawn)
 
     @cached_property
     def aside(self) -> Ints:
@@ -37,6 +46,30 @@ class Split:
     @cached_property
     def certified(self) -> Ints:
         return np.sort(self.drawn[self.n_aside :])
+
+    def one_of_each(self, unit: str, codes: Ints, seed: int | None) -> "Split":
+        """With a random usable row for each of their `codes` or, without a seed, the first.
+
+        The others keep their parts, so no row that was set aside comes to be certified.
+        """
+        order = np.arange(len(codes))
+        if seed is not None:
+            order = np.random.default_rng([seed, _THINNING_STREAM, len(codes)]).permutation(order)
+        kept = self.usable[order[np.unique(codes[order], return_index=True)[1]]]
+        stays, gone = np.isin(self.drawn, kept), np.setdiff1d(self.usable, kept)
+        if not len(gone):
+            return self
+        return Split(
+            self.drawn[stays],
+            int(stays[: self.n_aside].sum()),
+            self.incomplete,
+            np.union1d(self.passed_over, gone),
+            {**self.thinned, unit: gone},
+        )
+
+    def with_rows_to_scale(self) -> "Split":
+        """Thinning may have left too few set aside."""
+        return replace(self, n_aside=max(self.n_aside, _FEWEST_FOR_SCALING)) if self.thinned else self
 
 
 def row_keys(values: Floats, labels: Ints) -> NDArray[np.void]:

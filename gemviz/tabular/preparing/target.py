@@ -1,7 +1,7 @@
 """What is predicted: a column's classes, one class against the rest, or a threshold."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -27,6 +27,11 @@ class Target:
     """The category of each class; with `one_class`, of the first alone."""
     one_class: bool = False
     threshold: float | None = None
+    unlabelled: bool = False
+    """Whether the last class is that of the rows without a label."""
+
+    def with_unlabelled_class(self) -> "Target":
+        return replace(self, classes=(*self.classes, "(no label)"), unlabelled=True)
 
     @property
     def spelt_as_text(self) -> bool:
@@ -37,6 +42,10 @@ class Target:
 
     def codes(self, column: Column) -> Ints:
         """Each row's class: -1 if it is missing, and len(classes) if it is none of them."""
+        codes = self._codes_of_values(column)
+        return np.where(codes < 0, len(self.classes) - 1, codes) if self.unlabelled else codes
+
+    def _codes_of_values(self, column: Column) -> Ints:
         if column.fault:
             raise column.fault
         if self.threshold is not None:
