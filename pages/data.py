@@ -3,6 +3,7 @@
 import streamlit as st
 
 from gemviz.settings import Settings
+from gemviz.tabular import SampleQuestion
 from gemviz.ui import jobs, sidebar
 from gemviz.ui.controls import control
 from gemviz.ui.page import page
@@ -10,6 +11,7 @@ from gemviz.ui.text import plain
 from gemviz.ui.your_data.method import choose_method
 from gemviz.ui.your_data.plan import FIT, Plan, certify_when_asked
 from gemviz.ui.your_data.predict_view import show_predict_step
+from gemviz.ui.your_data.questions import ask
 from gemviz.ui.your_data.result_view import show_certificate_step, show_model_step, show_standing
 from gemviz.ui.your_data.sharing import note_other_pages, offer_table
 from gemviz.ui.your_data.sources import choose_source, report_loss
@@ -35,6 +37,8 @@ def show_step(work: Workspace, plan: Plan, step: str, settings: Settings) -> Non
         show_model_step(work, plan, result, result.at(settings.beta))
     elif step == "table" and (plan.table or plan.problem):
         show_table_step(plan)
+    elif isinstance(plan.problem, SampleQuestion):
+        ask(plan.source, plan.problem)
     elif plan.problem:
         st.error(f"{plain(plan.problem)} You can change this under Table.")
     elif plan.prepared and step == "trials":

@@ -21,6 +21,7 @@ def add_parser(subparsers: Any) -> None:
     _add_columns(parser)
     _add_learner(parser)
     _add_certificate(parser)
+    _add_answers(parser)
     _add_outputs(parser)
     _add_reading(parser)
     parser.set_defaults(run=run)
@@ -64,6 +65,18 @@ def _add_certificate(parser: argparse.ArgumentParser) -> None:
     add("--set-aside", type=float, default=0, metavar="PERCENT", help="rows to keep out of N")
     add("--seed", type=int, default=0, help="for every random draw (default: 0)")
     add("--dry-run", action="store_true", help="show the plan and any trials; certify nothing")
+
+
+def _add_answers(parser: argparse.ArgumentParser) -> None:
+    about = "A table with evidence against its certificate gets a question, which names these."
+    add = parser.add_argument_group("answers", about).add_argument
+    add("--assume-independent", action="store_true", help="vouch for rows that look dependent")
+    add("--one-per-clump", action="store_true", help="use one row of each clump of near-copies")
+    add("--one-per-run", type=int, metavar="N", help="use one row of each run of N")
+    add("--keep-copies", action="store_true", help="vouch for rows that look like copies")
+    add("--id", type=comma_list, default=(), metavar="A,B", help="these are IDs: leave them out")
+    add("--not-id", type=comma_list, default=(), metavar="A,B", help="these are measurements")
+    add("--unlabelled", choices=("drop", "class"), help="what becomes of rows with no label")
 
 
 def _add_outputs(parser: argparse.ArgumentParser) -> None:

@@ -2,11 +2,13 @@
 
 import argparse
 import json
+import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from decimal import Decimal
 from itertools import count
+from textwrap import fill
 
 from gemviz.cli.learner_options import chosen_kernels, learner_settings
 from gemviz.cli.reading import naming_options, read_file, reading_options
@@ -14,8 +16,9 @@ from gemviz.cli.terminal import progress_line, say, show, warn
 from gemviz.errors import InputError
 from gemviz.files import check_outputs, write_file
 from gemviz.settings import BETA
-from gemviz.tabular import ReadOptions, Recipe, TableModel, save_model
+from gemviz.tabular import ReadOptions, Recipe, SampleQuestion, TableModel, save_model
 from gemviz.tabular.describing import advice, methods, wording
+from gemviz.tabular.describing.command import option_words
 from gemviz.tabular.describing.fates import fates_csv
 from gemviz.tabular.describing.overview import describe_rows, quicker_ways
 from gemviz.tabular.fitting import fit_prepared, try_kernels
@@ -24,6 +27,7 @@ from gemviz.tabular.model.summary import model_summary
 from gemviz.tabular.preparing.prepared import Prepared, prepare
 from gemviz.tabular.reading import Table
 from gemviz.tabular.reading.options import Question
+from gemviz.tabular.recipe import ANSWERS
 
 
 def certify(options: argparse.Namespace) -> None:
@@ -38,9 +42,11 @@ def certify(options: argparse.Namespace) -> None:
         not_missing=tuple(options.not_missing),
     )
     with naming_options(options):
-        prepared = prepare(
-            read_file(options.file, reading, all_features=not recipe.features), recipe
-        )
+        table = read_file(options.file, reading, all_features=not recipe.features)
+        try:
+            prepared = prepare(table, recipe)
+        except SampleQuestion as question:
+            raise InputError(_with_options(question)) from question
         test = _usable_test(options, prepared, recipe)
     if options.trials:
         recipe = _with_best_kernel(options, prepared, recipe)
@@ -51,6 +57,14 @@ def certify(options: argparse.Namespace) -> None:
     with progress_line("Fitting", quicker_ways(recipe)) as progress:
         model = fit_prepared(prepared, recipe, progress)
     _hand_over(options, prepared, model, test)
+
+
+def _with_options(question: SampleQuestion) -> str:
+    lines = [fill(f"{question.question} Answer with one of these.", 92)]
+    for answer in question.answers:
+        words = (word for change in answer.changes.items() for word in option_words(*change))
+        lines.append(f"  {shlex.join(words):<22}  {answer.title}")
+    return "\n".join(lines)
 
 
 def _recipe(options: argparse.Namespace) -> Recipe:
@@ -67,6 +81,7 @@ def _recipe(options: argparse.Namespace) -> Recipe:
         kernel=chosen_kernels(options.trials or [options.kernel], options.kernel_settings)[0],
         settings=learner_settings(options),
         beta=_beta(options),
+        **{name: getattr(options, name) for name in ANSWERS},
     )
 
 
@@ -221,12 +236,14 @@ def _print_plan(prepared: Prepared, recipe: Recipe, *, as_json: bool) -> None:
     label, features = prepared.target.column, prepared.encoding.names
     notes = (*prepared.table.notes, *prepared.notes)
     if as_json:
-        plan = {"label": label, "features": features, "notes": notes, "cautions": prepared.cautions}
-        print(json.dumps(plan, indent=2))
+        said = {"notes": notes, "answers": prepared.answers, "cautions": prepared.cautions}
+        print(json.dumps({"label": label, "features": features, **said}, indent=2))
         return
     _print_reading(prepared.table, notes)
     say(f"Label: {label}. Features: {', '.join(features)}.")
     say(describe_rows(prepared, recipe))
+    for answer in prepared.answers:
+        say(answer)
     warn(prepared.cautions)
     say("Nothing is certified or written: this is a dry run.")
 
@@ -234,7 +251,8 @@ def _print_plan(prepared: Prepared, recipe: Recipe, *, as_json: bool) -> None:
 def _print_certificate(table: Table, model: TableModel) -> None:
     _print_reading(table, model.provenance.notes)
     say(wording.describe_model(model))
-    say(model.statement)
+    for sentence in (model.statement, *model.provenance.answers):
+        say(sentence)
     warn(wording.cautions(model))
     say(wording.abstention(model))
     if step := advice.next_step(model):

@@ -41,9 +41,12 @@ def run(options: argparse.Namespace) -> None:
     else:
         sys.stdout.buffer.write(predictions.to_csv().encode())
         sys.stdout.flush()
-    say(describe_predictions(predictions), aside=True)
-    for note in predictions.notes:
-        say(note, aside=True)
+    certified = f"{model.statement} {model.certificate.abstention_claim}"
+    for sentence in (certified, *model.provenance.answers):
+        say(sentence, aside=True)
+    warn(model.provenance.doubts, aside=True)
+    for sentence in (describe_predictions(predictions), *predictions.notes):
+        say(sentence, aside=True)
     if score:
         say(describe_score(score), aside=True)
     warn(score_cautions(score, model) if score else predictions.cautions, aside=True)

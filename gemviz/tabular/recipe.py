@@ -17,6 +17,16 @@ LEARNERS = {name: kind.title for name, kind in CATALOGUE.items()} | {BEST: "Best
 MOST_SET_ASIDE = 90
 # The least. The race tries several larger shares.
 RACE_SET_ASIDE = 10
+# The fields that answer a question about one table, and so never carry over to another.
+ANSWERS = (
+    "one_per_clump",
+    "one_per_run",
+    "assume_independent",
+    "keep_copies",
+    "id",
+    "not_id",
+    "unlabelled",
+)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import pandas as pd
 from gemviz.tabular import Recipe, certify_table
 from gemviz.tabular.model.file import model_from_json
 from tests.browser.driver import Server
-from tests.tabular.orchard import as_table, orchard
+from tests.tabular.orchard import as_table, orchard, ungraded, visits
 
 
 def upload(app, frame, label="Your table", name="orchard.csv"):
@@ -34,6 +34,15 @@ def test_from_a_table_to_a_saved_model_and_its_predictions(visit):
     later = upload(visit("data?step=predict"), saved, "A saved model", "model.json")
     predicted = upload(later, new, "A new table").download("Save predictions")
     assert predicted.decode("utf-8-sig") == model.predict(as_table(new)).to_csv()
+
+
+def test_a_double_click_answers_one_question_and_not_the_next(visit):
+    frame = visits().assign(state=lambda frame: frame.state.where(ungraded().state.notna()))
+    app = upload(visit("data"), frame)
+    app.page.get_by_role("button", name="Certify for labelled rows only").dblclick()
+    assert "Do some rows belong together?" in app.settle().text
+    app.click("Certify one row for each “horse”")
+    assert "like the labelled rows, each from a new “horse”" in certify(app).settle().text
 
 
 def test_the_table_survives_other_pages_and_no_other_visitor_gets_it(visit):

@@ -100,15 +100,15 @@ def test_the_command_for_a_recipe_gives_its_model(recipe, capsys):
 
 
 def test_cautions_stand_by_the_bound_in_every_output(capsys, tmp_path):
-    pd.concat([orchard()] * 2).to_csv("train.csv", index=False)
-    cautions = certified(capsys, "--save model.json --report report.html")["cautions"]
-    assert "Of 234 rows, 117 repeat another" in cautions[0]
-    assert "“id” has 120 values in 240 rows" in cautions[1]
-    assert load_model("model.json").provenance.cautions == tuple(cautions[:2])
-    assert f'"caution">{cautions[1]}' in (tmp_path / "report.html").read_text("utf-8")
-    main(["certify", "train.csv"])
-    said = " ".join(capsys.readouterr().out.split())
-    assert f"new examples with no missing value. Caution: {cautions[0]}" in said
+    orchard().sort_values("width").to_csv("train.csv", index=False)
+    caution = certified(capsys, "--save model.json --report report.html")["cautions"][0]
+    assert "The file is in the order of “width”" in caution
+    assert load_model("model.json").provenance.cautions == (caution,)
+    assert f'"caution">{caution}' in (tmp_path / "report.html").read_text("utf-8")
+    for command in (["certify"], ["predict", "model.json"]):
+        main([*command, "train.csv"])
+        said = " ".join("".join(capsys.readouterr()).split())
+        assert f"with no missing value. Caution: {caution}" in said
 
 
 def test_a_test_is_judged_by_its_rows(capsys):
@@ -171,7 +171,6 @@ def test_every_row_s_fate_adds_up_to_the_certificate(learner, capsys):
 
 def test_a_grouped_certificate_says_what_it_speaks_of(capsys):
     orchard().assign(id=np.arange(120) // 3).to_csv("train.csv", index=False)
-    assert "--group id" in certified(capsys)["cautions"][0]
     main(["certify", "train.csv", "--group", "id"])
     said = " ".join(capsys.readouterr().out.split())
     assert ("a random row of a new “id”" in said, "--group" in said) == (True, False)

@@ -36,7 +36,10 @@ def test_it_stands_alone_and_states_the_certificate(settings):
     model, prepared = fitted(orchard(), **settings)
     for report in (render_report(model, prepared), render_report(model)):
         document = Document(report)
-        assert f"{model.certificate.claim[:-1]} with no missing value." in document.text
+        assert (
+            f"{model.certificate.claim[:-1]} like the labelled rows, with no missing value."
+            in document.text
+        )
         assert "independent draws" in document.text
         assert document.text.index("Certified risk") < document.text.index("Methods")
         assert all(reference in document.text for reference in model.method.references)

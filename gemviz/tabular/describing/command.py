@@ -21,17 +21,18 @@ def command_for(file: str, reading: ReadOptions, recipe: Recipe) -> str:
         for field in fields(settings):
             value = getattr(settings, field.name)
             if field.name != "settings" and value != field.default:
-                words += _option(field.name, value)
+                words += option_words(field.name, value)
     usual = {field.name: field.default for kind in LEARNERS.values() for field in kind.settings}
     for name, value in recipe.settings.items():
         if name == D.name or value != usual[name]:
-            words += _option(name, value)
+            words += option_words(name, value)
     for name, text in kernel_texts(kernel).items():
         words += ["--set", f"{name}={text}"]
     return shlex.join(words)
 
 
-def _option(name: str, value: object) -> list[str]:
+def option_words(name: str, value: object) -> list[str]:
+    """The option that gives a field of a `Recipe` or of `ReadOptions` this value."""
     flag = "-d" if name == "d" else "--" + name.replace("_", "-")
     if isinstance(value, bool):
         return [flag if value else flag.replace("--", "--no-")]

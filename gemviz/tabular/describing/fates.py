@@ -5,6 +5,7 @@ import numpy as np
 from gemviz.spreadsheet import rows_to_csv
 from gemviz.tabular.model.table_model import TableModel
 from gemviz.tabular.preparing.prepared import Prepared
+from gemviz.tabular.preparing.rows import COPY
 from gemviz.tabular.reading.names import unique_names
 from gemviz.tabular.reading.options import SEPARATORS
 
@@ -21,6 +22,9 @@ def fates_csv(model: TableModel, prepared: Prepared) -> str:
     reasons[np.isin(table.lines, model.compression)] = "in the compression set"
     fates[split.passed_over] = "not drawn"
     reasons[split.passed_over] = f"another row stands for its {origin.group}"
+    for unit, passed_over in split.thinned.items():
+        reason = "a copy of another row" if unit == COPY else f"another row stands for its {unit}"
+        reasons[passed_over] = reason
     fates[split.incomplete] = "dropped"
     reasons[split.incomplete] = _gaps(prepared)
     header = unique_names(["line", "fate", "reason", *table.names])

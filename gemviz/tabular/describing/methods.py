@@ -28,7 +28,7 @@ def _account(model: TableModel) -> list[_Rows]:
         _Rows(
             origin.passed_over,
             "Left out: another row stands for it",
-            "left out because another row stands for each",
+            "left out as copies or as further rows of a group",
         ),
         _Rows(origin.set_aside, f"Set aside{use}", f"set aside at random{use}"),
         _Rows(
@@ -121,7 +121,7 @@ def methods_paragraph(model: TableModel) -> str:
     sentences.append(f"The classifier{settings and f' ({settings})'} was {model.method.method}.")
     if found.k or wording.errors_outside(model) is None:
         sentences.append(f"Its compression set had k = {found.k:,} of the N rows.")
-    units = "groups" if origin.group else "rows"
+    units = "groups" if origin.unit else "rows"
     sentences += [
         model.statement,
         wording.abstention(model),

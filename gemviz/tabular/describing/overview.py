@@ -10,6 +10,7 @@ from gemviz.tabular.describing.wording import Listing
 from gemviz.tabular.model.predictions import Predictions
 from gemviz.tabular.preparing.choice import left_out
 from gemviz.tabular.preparing.prepared import Prepared
+from gemviz.tabular.preparing.rows import COPY
 from gemviz.tabular.reading import Table
 from gemviz.tabular.reading.columns import Column, number_key
 from gemviz.tabular.recipe import BEST, LEARNERS, Recipe
@@ -26,8 +27,11 @@ def describe_rows(prepared: Prepared, recipe: Recipe) -> str:
     if len(classes) > _MOST_CLASSES:
         classes[_MOST_CLASSES:] = [f"and {len(classes) - _MOST_CLASSES} more"]
     parts = [f"{len(split.incomplete):,} dropped"]
-    if prepared.group is not None:
-        parts.append(f"{len(split.passed_over):,} not drawn from their group")
+    copies = len(split.thinned.get(COPY, ()))
+    if copies:
+        parts.append(f"{copies:,} left out as copies")
+    if others := len(split.passed_over) - copies:
+        parts.append(f"{others:,} not drawn from their group")
     if recipe.races:
         parts.append(f"at least {len(split.aside):,} set aside to tune on, and the rest certified")
     else:

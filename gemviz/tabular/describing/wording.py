@@ -134,8 +134,8 @@ def baseline_caution(model: TableModel) -> list[str]:
 
 
 def assumptions(model: TableModel) -> list[str]:
-    found, group = model.certificate, model.provenance.group
-    units = f"groups of “{group}”" if group else "rows"
+    found, unit = model.certificate, model.provenance.unit
+    units = f"groups of rows, by {unit}," if unit else "rows"
     said = [
         f"The {units} are independent draws from the same source as those to be predicted. Class "
         "sizes fixed by design, repeated subjects and drift over time all break this.",

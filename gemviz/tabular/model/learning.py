@@ -10,6 +10,7 @@ from gemviz.progress import Progress
 from gemviz.tabular.model.provenance import Provenance
 from gemviz.tabular.model.table_model import Examples, TableModel, may_abstain
 from gemviz.tabular.preparing.prepared import Prepared
+from gemviz.tabular.preparing.rows import COPY
 from gemviz.tabular.recipe import Recipe
 
 
@@ -75,6 +76,9 @@ def model_of(
         group=prepared.group,
         passed_over=len(split.passed_over),
         initial_line=int(table.lines[initial[0]]) if len(initial) else None,
+        units=tuple(unit for unit in split.thinned if unit != COPY),
+        answers=prepared.answers,
+        period=prepared.period,
     )
     return TableModel(
         target=prepared.target,

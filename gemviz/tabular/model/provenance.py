@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from gemviz.formatting import counted
+
 SEEN_BEFORE = (
     "These rows have shown a result before. If it guided these settings, the stated confidence "
     "no longer holds: confirm the model on a test file."
@@ -18,10 +20,13 @@ class Provenance:
     uncovered : how many of the N rows the model abstains on.
     seen_before : whether the certified rows had been used with other settings.
     temperature : of the posterior that the classifier was drawn from, if it was drawn.
-    cautions : signs in the table that the certificate may be void, or of little use.
+    cautions : what a reader must know of the table beside the bound.
     group : the column of whose groups one row each was used.
-    passed_over : the other complete rows of those groups.
+    units : what else one row each was used of, such as "clump".
+    passed_over : the complete rows that another row stands for, copies included.
     initial_line : the line of the row that left N to be the initial example.
+    answers : the evidence of each question that the table raised, with the user's answer.
+    period : the first and last date, if the table is in date order.
     """
 
     table: str
@@ -41,6 +46,9 @@ class Provenance:
     group: str | None = None
     passed_over: int = 0
     initial_line: int | None = None
+    units: tuple[str, ...] = ()
+    answers: tuple[str, ...] = ()
+    period: str | None = None
 
     @property
     def usable(self) -> int:
@@ -55,15 +63,44 @@ class Provenance:
         return f"{self.table}, sheet “{self.sheet}”" if self.sheet else self.table
 
     @property
+    def unlabelled(self) -> int:
+        return self.dropped - sum(self.class_counts_dropped)
+
+    @property
+    def unit(self) -> str | None:
+        """What is taken to be independent, if it is not the row."""
+        return " and ".join([*([f"“{self.group}”"] if self.group else []), *self.units]) or None
+
+    @property
+    def population(self) -> str:
+        """The words after "new examples" that say which are meant."""
+        said = " like the labelled rows" if self.unlabelled else ""
+        if any(self.class_counts_dropped):
+            said += f"{',' if said else ''} with no missing value"
+        if self.unit:
+            said += f", each from a new {self.unit}"
+        return f"{said}, in the table's own period ({self.period})" if self.period else said
+
+    @property
     def scope(self) -> list[str]:
         """What the bounds speak of, where that is not simply a new row."""
         said = []
-        if self.dropped:
-            said.append("Incomplete rows were dropped, so the bounds speak of complete rows only.")
-        if self.group:
+        if self.unlabelled:
             said.append(
-                f"One random row of each “{self.group}” was used, so the bounds speak of a random "
-                f"row of a new “{self.group}”."
+                f"{counted(self.unlabelled, 'row has', 'rows have')} no label, so the bounds speak "
+                "of labelled rows only, and not of those that would go without."
+            )
+        if any(self.class_counts_dropped):
+            said.append("Incomplete rows were dropped, so the bounds speak of complete rows only.")
+        if self.unit:
+            said.append(
+                f"One random row of each {self.unit} was used, so the bounds speak of a random "
+                f"row of a new {self.unit}."
+            )
+        if self.period:
+            said.append(
+                f"The table is in date order, so the bounds speak of its own period, "
+                f"{self.period}, and not of later rows."
             )
         return said
 
@@ -75,4 +112,5 @@ class Provenance:
     @property
     def qualifications(self) -> tuple[str, ...]:
         sheet = [f"It was learnt from {self.source}."] if self.sheet else []
-        return (*sheet, *self.scope, *(f"Caution: {doubt}" for doubt in self.doubts))
+        cautions = (f"Caution: {doubt}" for doubt in self.doubts)
+        return (*sheet, *self.scope, *self.answers, *cautions)

@@ -152,7 +152,7 @@ def _check_certificate(model: TableModel, stated: Json) -> None:
     counts = (*origin.class_counts, *origin.class_counts_dropped, origin.dropped, origin.set_aside)
     outside = origin.set_aside + (origin.initial_line is not None)
     _require(
-        min(*counts, origin.passed_over) >= 0
+        min(*counts, origin.passed_over, origin.unlabelled) >= 0
         and found.n + outside == origin.usable
         and 0 <= origin.uncovered <= found.n,
         "its rows do not add up",
@@ -180,7 +180,8 @@ def _check_classifier(model: TableModel) -> None:
     known = range(len(target.classes))
     _require(len(examples.lines) > 0, "it has no examples")
     _require(np.isin(examples.labels, known).all(), "an example's class is unknown")
-    n_keys = 0 if target.threshold is not None else 1 if target.one_class else len(known)
+    n_named = len(known) - target.unlabelled
+    n_keys = 0 if target.threshold is not None else 1 if target.one_class else n_named
     _require(len(target.keys) == n_keys and len(known) > 1, "a class has no name")
     for feature, values in zip(model.encoding.features, examples.values.T, strict=True):
         if isinstance(feature, TextFeature):

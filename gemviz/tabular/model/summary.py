@@ -31,6 +31,8 @@ def model_summary(model: TableModel) -> Json:
         "sheet": origin.sheet,
         "group": origin.group,
         "rows_passed_over": origin.passed_over,
+        "period": origin.period,
+        "answers": origin.answers,
         "finalists": _finalists(model),
     }
 

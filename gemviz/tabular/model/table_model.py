@@ -90,10 +90,7 @@ class TableModel:
     @property
     def statement(self) -> str:
         """The certificate in one sentence, for where its cautions are shown beside it."""
-        claim, origin = self.certificate.claim.removesuffix("."), self.provenance
-        complete = " with no missing value" if origin.dropped else ""
-        grouped = f", each from a new “{origin.group}”" if origin.group else ""
-        return f"{claim}{complete}{grouped}."
+        return f"{self.certificate.claim.removesuffix('.')}{self.provenance.population}."
 
     @cached_property
     def classifier(self) -> Classifier:

@@ -1,10 +1,15 @@
 """Columns of dates, and the period that a table in date order covers."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from gemviz.arrays import Ints
 from gemviz.tabular.reading.columns import Column
 from gemviz.tabular.reading.numbers import matches
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]{0,6}\.?"
 _DATE = (
@@ -19,7 +24,9 @@ def holds_dates(column: Column) -> bool:
     present = len(column.cells) - column.cells.null_count
     if column.kind == "number":
         first = column.cells.drop_null()[:1]
-        return all(matches(cells, _DATE_AS_NUMBER).all() for cells in (first, column.cells.drop_null()))
+        return all(
+            matches(cells, _DATE_AS_NUMBER).all() for cells in (first, column.cells.drop_null())
+        )
     return bool(2 * matches(column.cells, _DATE).sum() > present)
 
 
@@ -32,12 +39,17 @@ def period_of(column: Column, rows: Ints) -> str | None:
         return None
     places = np.unique(np.linspace(0, len(cells) - 1, _MOST_PARSED).astype(np.intp))
     texts = pd.Series(cells.take(places).to_pylist())
-    for day_first in (False, True):
-        dates = pd.to_datetime(
-            texts, errors="coerce", format="mixed", dayfirst=day_first, utc=True
-        ).dropna()
-        steps = dates.diff().dt.total_seconds()
-        up, down = (steps > 0).sum(), (steps < 0).sum()
-        if up + down and max(up, down) >= _NEARLY_ALL * (up + down):
-            return f"{texts[dates.idxmin()][:40]} to {texts[dates.idxmax()][:40]}"
-    return None
+    readings = (
+        pd.to_datetime(texts, errors="coerce", format="mixed", dayfirst=first, utc=True).dropna()
+        for first in (False, True)
+    )
+    dates = max(readings, key=_share_in_order)
+    if _share_in_order(dates) < _NEARLY_ALL:
+        return None
+    return f"{texts[dates.idxmin()][:40]} to {texts[dates.idxmax()][:40]}"
+
+
+def _share_in_order(dates: "pd.Series[pd.Timestamp]") -> float:
+    steps = dates.diff().dt.total_seconds()
+    up, down = (steps > 0).sum(), (steps < 0).sum()
+    return float(max(up, down) / max(up + down, 1))

@@ -19,11 +19,11 @@ _FEWEST_SUBJECTS, _MANY_SUBJECTS, _FEWEST_REPEATS = 8, 20, 1 / 20
 _MOST_PAIRS, _MOST_OF_A_VALUE, _MOST_COMPARED = 2_000, 40, 32
 # How much of the usual difference between two rows a shared value must remove. A few values are
 # likelier to be an ordinary category, and so must remove more.
-_EFFECT_OF_MANY, _EFFECT_OF_FEW, _STANDARD_ERRORS = 0.25, 0.6, 4.5
+_EFFECT_OF_MANY, _EFFECT_OF_FEW, _STANDARD_ERRORS = 0.25, 0.6, 4
 
-_NEARBY_LINES = 5
-# Between what tables of repeated measurements give (over 0.5) and what others do (up to 0.35).
-_TELLING_EXCESS = 0.42
+_CLOSEST_SHARE = 0.04
+# Between what generated repeated measurements give (0.44 and up) and public tables (up to 0.34).
+_TELLING_EXCESS = 0.4
 _FEWEST_ROWS, _FEWEST_GROUPS = 20, 6
 _STRETCHES, _STRETCH_ROWS, _MOST_ASKED, _MOST_FEATURES = 8, 250, 500, 200
 _SHUFFLES = 10
@@ -119,7 +119,7 @@ def _compared_features(used: Chosen, values: Floats) -> tuple[list[Column], Floa
     numeric = [j for j, column in enumerate(used.features) if column.kind == "number"]
     finest = sorted(numeric, key=lambda j: -used.features[j].distinct)[:_MOST_COMPARED]
     sample = np.sort(values[:: len(values) // _MOST_PAIRS + 1, finest], axis=0)
-    points = np.empty((len(values), len(finest)), np.float32)
+    points = np.empty((len(values), len(finest)))
     for place, j in enumerate(finest):
         points[:, place] = np.searchsorted(sample[:, place], values[:, j]) / len(sample)
     return [used.features[j] for j in finest], points
@@ -143,7 +143,8 @@ def _subject_effect(
     order = order[np.argsort(codes[order])]
     starts, value = np.cumsum(counts) - counts, np.repeat(np.arange(n_values), counts)
     place = np.arange(n_rows) - starts[value]
-    pairs = np.flatnonzero((place > 0) & (place < _MOST_OF_A_VALUE))
+    # The commonest value is left out: it may be a default, such as 0 for "nothing happened".
+    pairs = np.flatnonzero((place > 0) & (place < _MOST_OF_A_VALUE) & (value != counts.argmax()))
     pairs = rng.permutation(pairs[kinds[order[pairs]] != kinds[order[pairs - 1]]])[:_MOST_PAIRS]
     if len(pairs) < _FEWEST_SUBJECTS:
         return 0, ""
@@ -154,13 +155,13 @@ def _subject_effect(
 
     def effect(to_same: Floats, to_other: Floats, to_anyone: Floats) -> float:
         gains = to_other - to_same
-        sure = gains.mean() > _STANDARD_ERRORS * gains.std() / np.sqrt(len(gains))
+        sure = gains.sum() > _STANDARD_ERRORS * np.linalg.norm(gains)
         size = float(gains.mean() / max(to_anyone.mean(), 1e-12))
         return size if sure and size >= least else 0
 
     wrong = [(labels[row] != labels[to]).astype(float) for to in (same, other, anyone)]
     # Subjects may be numbered class by class. Equal counts tell them from a measurement.
-    if n_values >= _MANY_SUBJECTS and np.ptp(counts) == 0 and not wrong[0].any():
+    if np.ptp(counts) == 0 and not wrong[0].any():
         wrong[1] = wrong[2]
     # Classes that are ranges of a measurement change between many of its values.
     by_label = effect(*wrong) if not ordered or n_values >= 5 * n_classes else 0
@@ -171,7 +172,7 @@ def _subject_effect(
 
 
 def neighbour_excess(numbers: Floats, labels: Ints) -> float:
-    """The share of rows whose nearest neighbour is nearby, less that share after a shuffle.
+    """The share of rows with an adjacent line among their closest, less that after a shuffle.
 
     The shuffle is within each class, since many files are sorted by class.
     """
@@ -184,10 +185,11 @@ def neighbour_excess(numbers: Floats, labels: Ints) -> float:
     asked = rng.permutation(len(rows))[:_MOST_ASKED]
     distances = (points**2).sum(axis=1) - 2 * points[asked] @ points.T
     distances[np.arange(len(asked)), asked] = np.inf
-    nearest = distances.argmin(axis=1)
+    count = max(int(_CLOSEST_SHARE * len(rows)), 1)
+    closest = np.argpartition(distances, count, axis=1)[:, :count]
 
     def share(places: Ints) -> float:
-        return float((np.abs(places[asked] - places[nearest]) <= _NEARBY_LINES).mean())
+        return float((np.abs(places[asked, None] - places[closest]) == 1).any(axis=1).mean())
 
     def shuffled() -> Ints:
         places = np.empty_like(rows)

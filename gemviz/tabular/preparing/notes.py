@@ -34,7 +34,9 @@ def column_notes(used: Chosen, measurements: Collection[Column]) -> list[str]:
         for (is_used, reason), names in alike.items()
     ]
     unremarked = (c for c in used.features if c.name not in reasons and not follows_the_file(c))
-    if names := [column.name for column in unremarked if column not in measurements and may_be_id(column)]:
+    if names := [
+        column.name for column in unremarked if column not in measurements and may_be_id(column)
+    ]:
         notes.append(
             f"Whole numbers that hardly repeat, so each may be an ID: {listed(names)}. An ID can "
             "give the label away: leave it out."

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from gemviz.arrays import Flags, Floats, Ints
+from gemviz.copies import Copies, count_copies
 from gemviz.errors import InputError
 from gemviz.formatting import counted
 from gemviz.tabular.preparing.choice import (
-    DATES,
     Chosen,
     choose_features,
     choose_group,
@@ -17,16 +17,15 @@ from gemviz.tabular.preparing.choice import (
     left_out,
     other_labels,
 )
-from gemviz.tabular.preparing.dependence import Sign, dependence_signs
 from gemviz.tabular.preparing.clumps import find_clumps
-from gemviz.tabular.preparing.dates import period_of
-from gemviz.tabular.preparing.identifiers import may_be_id
-from gemviz.tabular.preparing.questions import check_ids, check_independence, check_labels
-from gemviz.copies import Copies, count_copies
+from gemviz.tabular.preparing.dates import holds_dates, period_of
+from gemviz.tabular.preparing.dependence import Sign, dependence_signs
 from gemviz.tabular.preparing.doubts import sample_cautions
 from gemviz.tabular.preparing.encoding import Encoding
 from gemviz.tabular.preparing.groups import Groups
+from gemviz.tabular.preparing.identifiers import may_be_id
 from gemviz.tabular.preparing.notes import class_notes, column_notes, row_notes, value_notes
+from gemviz.tabular.preparing.questions import check_ids, check_independence, check_labels
 from gemviz.tabular.preparing.rows import COPY, Split, split_rows
 from gemviz.tabular.preparing.target import Target, define_target
 from gemviz.tabular.reading import Table
@@ -94,7 +93,7 @@ def prepare(table: Table, recipe: Recipe) -> Prepared:
     encoding = Encoding.of(features)
     values, labels = encoding.values(features), target.codes(label)
     groups = None if group is None else Groups.of(group)
-    described = ~np.isnan(values).any(axis=1)
+    described = np.asarray(~np.isnan(values).any(axis=1))
     if groups is not None:
         described &= groups.codes >= 0
     complete, used = described & (labels >= 0), Chosen(table, label, tuple(features), group)
@@ -126,8 +125,8 @@ def prepare(table: Table, recipe: Recipe) -> Prepared:
         *class_notes(target, labels[usable]),
         *value_notes(features, values[usable], scaled=recipe.standardise or recipe.races),
     ]
-    dated = (table.column(name) for name, why in left_out(table, label).items() if why == DATES)
-    periods = (period_of(column, np.flatnonzero(complete)) for column in dated)
+    others = map(table.column, left_out(table, label))
+    periods = (period_of(c, np.flatnonzero(complete)) for c in others if holds_dates(c))
     prepared = Prepared(
         table=table,
         target=target,
@@ -155,7 +154,9 @@ def _independent_rows(
 
     def remedied(split: Split) -> tuple[Split, list[Sign]]:
         if length := recipe.one_per_run:
-            split = split.one_of_each(f"run of {length:,} rows", split.usable // length, recipe.seed)
+            split = split.one_of_each(
+                f"run of {length:,} rows", split.usable // length, recipe.seed
+            )
         if recipe.one_per_clump:
             rows = split.usable
             distinct = np.unique(kinds[rows], return_index=True)[1]

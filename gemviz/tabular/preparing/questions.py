@@ -76,7 +76,8 @@ def check_labels(used: Chosen, recipe: Recipe, described: Flags) -> list[str]:
 def check_ids(used: Chosen, recipe: Recipe, values: Floats, labels: Ints) -> list[str]:
     """`values` and `labels` are those of the usable rows."""
     ids, vouched = (
-        tuple(used.table.column(name).name for name in names) for names in (recipe.id, recipe.not_id)
+        tuple(used.table.column(name).name for name in names)
+        for names in (recipe.id, recipe.not_id)
     )
     said = [f"The user named {listed(ids)} as an ID, which is no feature."] if ids else []
     for column, numbers in zip(used.features, values.T, strict=True):
@@ -96,7 +97,9 @@ def check_ids(used: Chosen, recipe: Recipe, values: Floats, labels: Ints) -> lis
                     Answer(f"“{name}” is a measurement, so keep it", {"not_id": (*vouched, name)}),
                 ],
             )
-        said.append(f"{evidence}. The user vouched that it is no ID; if it is, the bounds are void.")
+        said.append(
+            f"{evidence}. The user vouched that it is no ID; if it is, the bounds are void."
+        )
     return said
 
 
@@ -113,5 +116,5 @@ def check_independence(signs: Sequence[Sign], recipe: Recipe) -> list[str]:
     raise SampleQuestion(
         f"{evidence} A certificate needs independent rows: several rows of one subject make the "
         "bound too low for new subjects. Do some rows belong together?",
-        [*answers, Answer("Use every row, as they are independent", {"assume_independent": True})],
+        [*answers, Answer("The rows are independent", {"assume_independent": True})],
     )

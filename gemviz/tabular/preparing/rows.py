@@ -69,7 +69,9 @@ class Split:
 
     def with_rows_to_scale(self) -> "Split":
         """Thinning may have left too few set aside."""
-        return replace(self, n_aside=max(self.n_aside, _FEWEST_FOR_SCALING)) if self.thinned else self
+        return (
+            replace(self, n_aside=max(self.n_aside, _FEWEST_FOR_SCALING)) if self.thinned else self
+        )
 
 
 def row_keys(values: Floats, labels: Ints) -> NDArray[np.void]:

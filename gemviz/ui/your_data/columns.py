@@ -28,8 +28,8 @@ _COSTLY_SHARE = 0.1
 def chosen_columns(source: TableFile, table: Table) -> tuple[Column, list[str]]:
     label, features = choose_label(table, source.choices.label), source.choices.features
     if features is None:
-        return label, [f for f in default_features(table, label) if f != source.choices.group]
-    return label, list(features)
+        features = tuple(f for f in default_features(table, label) if f != source.choices.group)
+    return label, [f for f in features if f not in source.answers.get("id", ())]
 
 
 def choose_columns(source: TableFile, table: Table) -> None:
@@ -38,9 +38,14 @@ def choose_columns(source: TableFile, table: Table) -> None:
     def relabel(name: str) -> None:
         picked = source.choices.features
         group = None if source.choices.group == name else source.choices.group
+        source.answers.clear()
         source.choices = Choices(
             name, picked and tuple(f for f in picked if f != name), group=group
         )
+
+    def set_features(names: list[str]) -> None:
+        ids = tuple(name for name in source.answers.get("id", ()) if name not in names)
+        source.choose(features=tuple(names), id=ids)
 
     with st.container(horizontal=True):
         st.selectbox(
@@ -57,7 +62,7 @@ def choose_columns(source: TableFile, table: Table) -> None:
         [name for name in table.names if name not in (label.name, source.choices.group)],
         help="The columns to predict it from. Text is one-hot coded. A row is dropped only if it "
         "lacks the label or one of these.",
-        **bound("features", features, lambda names: source.choose(features=tuple(names))),
+        **bound("features", features, set_features),
     )
 
 
@@ -112,12 +117,6 @@ def _choose_group(source: TableFile, names: list[str]) -> None:
         "One random row of each is then certified.",
         **bound("group", group, lambda name: source.choose(group=name)),
     )
-
-
-def offer_groups(source: TableFile, prepared: Prepared) -> None:
-    for name in dict.fromkeys(prepared.likely_groups):
-        label = plain(f"Certify one row for each “{name[:60]}”")
-        st.button(label, key=f"data-group-{name}", on_click=partial(source.choose, group=name))
 
 
 def note_unused_columns(source: TableFile, table: Table) -> None:

@@ -77,6 +77,7 @@ def _prepare(source: TableFile, table: Table, method: Recipe) -> tuple[Prepared,
     if choices.rule == "threshold" and choices.threshold is None:
         raise InputError("Type the threshold that divides the two classes.")
     columns = {name: value for name, value in vars(choices).items() if name != "rule"}
+    columns |= source.answers
     # Only what decides the rows, so that another kernel prepares nothing again.
     rows = Recipe(
         **columns,

@@ -51,7 +51,7 @@ def show_predict_step(work: Workspace, beta: float) -> None:
     model = result.at(beta)
     said = wording.describe_model(model), model.statement, model.certificate.abstention_claim
     st.markdown(plain(" ".join(said).strip()))
-    show_cautions(wording.cautions(model))
+    show_cautions([*model.provenance.answers, *wording.cautions(model)])
     if new is not None:
         _show_outcome(result, model, new)
     elif give := fresh_example(work):

@@ -16,6 +16,7 @@ from gemviz.tabular.describing.slices import MOST_TELLING_FEATURES, Slice
 from gemviz.tabular.model.file import model_to_json
 from gemviz.tabular.model.standings import Race
 from gemviz.tabular.model.table_model import TableModel
+from gemviz.tabular.preparing.questions import SampleQuestion
 from gemviz.ui import lecture
 from gemviz.ui.certificate import show_card
 from gemviz.ui.charts import show_chart, show_table
@@ -39,7 +40,9 @@ def show_standing(work: Workspace, plan: Plan, result: Result) -> None:
         example = plain(plan.source.name)
         st.info(f"This is your model of {name}. Certifying the example, {example}, replaces it.")
     elif not plan.made(result):
-        st.info(f"This model of {name} is from earlier settings. {plain(plan.problem or '')}")
+        asks = isinstance(plan.problem, SampleQuestion)
+        why = "There is a question under Table." if asks else plain(plan.problem or "")
+        st.info(f"This model of {name} is from earlier settings. {why}")
 
 
 def show_certificate_step(work: Workspace, result: Result, model: TableModel) -> None:
@@ -49,7 +52,7 @@ def show_certificate_step(work: Workspace, result: Result, model: TableModel) ->
     with card:
         abstention = model.provenance.uncovered / model.certificate.n
         show_card(model.certificate, abstention, claim=model.statement)
-        show_cautions(wording.cautions(model))
+        show_cautions([*model.provenance.answers, *wording.cautions(model)])
         if step := advice.next_step(model):
             st.info(plain(step))
         st.caption(plain(wording.describe_model(model)))

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from gemviz.tabular.describing.overview import columns_listing, describe_rows, rows_listing
+from gemviz.tabular.preparing.questions import SampleQuestion
 from gemviz.tabular.reading import Table
 from gemviz.ui import lecture
 from gemviz.ui.text import plain
@@ -12,11 +13,11 @@ from gemviz.ui.your_data.columns import (
     chosen_columns,
     doubtful_features,
     note_unused_columns,
-    offer_groups,
     offer_more_rows,
     settle_doubts,
 )
 from gemviz.ui.your_data.plan import Plan
+from gemviz.ui.your_data.questions import ask, show_answered
 from gemviz.ui.your_data.reading import show_answers, show_reading
 from gemviz.ui.your_data.widgets import show_bullets, show_cautions, show_listing
 
@@ -37,10 +38,12 @@ def show_table_step(plan: Plan) -> None:
             tell = st.info if prepared.cautions else st.success
             tell(plain(describe_rows(prepared, plan.recipe)))
             show_cautions(prepared.cautions)
-            offer_groups(source, prepared)
             offer_more_rows(source, prepared)
+        elif isinstance(plan.problem, SampleQuestion):
+            ask(source, plan.problem)
         elif not any(plan.problem is column.doubt for column in doubtful_features(source, table)):
             st.error(plain(plan.problem))
+        show_answered(source, prepared)
         note_unused_columns(source, table)
         settle_doubts(source, table)
         with st.container(key="data-notes"):

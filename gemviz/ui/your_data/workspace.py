@@ -12,6 +12,7 @@ from gemviz.tabular.model.table_model import TableModel
 from gemviz.tabular.preparing.ledger import Ledger
 from gemviz.tabular.preparing.prepared import Prepared
 from gemviz.tabular.reading import ReadOptions, Table, parse_table
+from gemviz.tabular.recipe import ANSWERS
 from gemviz.ui import jobs
 
 T = TypeVar("T")
@@ -55,6 +56,8 @@ class TableFile:
     content: bytes
     options: ReadOptions = field(default_factory=ReadOptions)
     choices: Choices = field(default_factory=Choices)
+    answers: dict[str, Any] = field(default_factory=dict)
+    """Values of the recipe's `ANSWERS`. Unlike the choices, they are for this file alone."""
     earlier_columns: tuple[str, ...] = ()
     """Those of the table that it replaced."""
     memo: Memo = field(default_factory=Memo)
@@ -72,6 +75,7 @@ class TableFile:
         self.options = replace(self.options, **changes)
 
     def choose(self, **changes: Any) -> None:
+        self.answers |= {name: changes.pop(name) for name in ANSWERS if name in changes}
         self.choices = replace(self.choices, **changes)
 
 

@@ -68,7 +68,7 @@ def test_defaults_are_the_last_column_and_all_others_but_the_id():
 def test_what_is_left_out_by_default(name, cells, is_feature):
     frame = orchard().drop(columns="id")
     frame.insert(0, name, cells)
-    assert (len(prepared(frame).encoding.features) == 4) == is_feature
+    assert (len(prepared(frame, assume_independent=True).encoding.features) == 4) == is_feature
 
 
 @pytest.mark.parametrize("form", ["csv", "parquet", "xlsx", "csv twice"])
@@ -148,13 +148,12 @@ def test_an_ordinary_table_gets_no_caution():
     assert prepared().cautions == ()
 
 
-def test_a_mostly_missing_label_or_sample_gets_a_caution():
+def test_a_mostly_missing_label_or_sample_is_pointed_out():
     frame = orchard().assign(remark=["ok", "recheck", None, None, None] * 24)
-    [caution] = prepared(frame).cautions
-    assert "missing in 72 of 120 rows" in caution
-    assert "“soil”, “fruit”" in caution
+    with pytest.raises(InputError, match=r"missing in 70 of the 117 .*“soil”, “fruit”"):
+        prepared(frame)
     [caution] = prepared(frame, label="fruit", features=("width", "remark")).cautions
-    assert "Only 47 of 120 rows are complete" in caution
+    assert "Only 48 of 120 rows are complete" in caution
 
 
 def test_odd_classes_are_noted():

@@ -4,7 +4,7 @@ import pytest
 from sklearn import datasets
 
 from gemviz.errors import InputError
-from gemviz.tabular import Recipe, certify_table
+from gemviz.tabular import Recipe, SampleQuestion, certify_table
 from gemviz.tabular.preparing.prepared import prepare
 from gemviz.tabular.preparing.rows import split_rows
 from tests.tabular.orchard import as_table, orchard
@@ -25,8 +25,17 @@ def prepared(frame, **recipe):
     return prepare(as_table(frame), Recipe(**recipe))
 
 
-def doubts(frame, **recipe):
-    return [c for c in prepared(frame, **recipe).cautions if "may not be independent" in c]
+def remedies(frame, **recipe):
+    """What the table's question offers besides vouching, or None if it raises none."""
+    try:
+        prepared(frame, **recipe)
+    except SampleQuestion as question:
+        return [a.changes for a in question.answers if a.changes != {"assume_independent": True}]
+    return None
+
+
+def shuffled(frame):
+    return frame.sample(frac=1, random_state=0)
 
 
 def marked(frame, pattern):
@@ -40,38 +49,62 @@ def marked(frame, pattern):
         (trees().rename(columns={"tree": "Subject"}), "Subject"),
         (trees().rename(columns={"tree": "Subject"}).sample(frac=1, random_state=0), "Subject"),
         (trees(spread=3), "tree"),
-        (trees(spread=3).sort_values(["kind", "tree"]), "tree"),
         (trees(spread=3).assign(tree=lambda frame: "T" + frame.tree.astype(str)), "tree"),
         (marked(trees(), "{}_{}"), "TreeID"),
-        (marked(trees(), "T{}-rep{}").sample(frac=1, random_state=0), "TreeID"),
+        (shuffled(marked(trees(), "T{}-rep{}")), "TreeID"),
+        (shuffled(trees(60, 8, spread=0.5)), "tree"),
+        (shuffled(trees(200, 2, spread=0.5)), "tree"),
+        (trees(30, spread=3).sort_values(["kind", "tree"]), "tree"),
+        (shuffled(trees(60, 8, spread=0.3)).assign(kind=np.resize(["elm", "oak"], 480)), "tree"),
     ],
 )
-def test_a_column_of_subjects_is_offered_as_the_group_and_that_ends_the_caution(frame, column):
-    [caution] = doubts(frame)
-    assert f"--group {column}" in caution
-    assert prepared(frame).likely_groups == (column,)
+def test_a_column_of_subjects_is_asked_about_and_grouping_answers(frame, column):
+    assert remedies(frame) == [{"group": column}]
     grouped = prepared(frame, group=column)
-    assert (len(grouped.usable), grouped.cautions) == (12, ())
-    assert grouped.encoding.names == ["length", "mass"]
+    subjects = frame[column].astype(str).str.extract(r"(\d+)")[0]
+    assert sorted(subjects.iloc[grouped.usable]) == sorted(subjects.unique())
+    assert (grouped.encoding.names, grouped.cautions) == (["length", "mass"], ())
 
 
 @pytest.mark.parametrize(("count", "each"), [(12, 10), (40, 3), (60, 2), (30, 15), (900, 5)])
-def test_replicates_are_noticed_without_any_column_to_name_them(count, each):
-    [caution] = doubts(trees(count, each, spread=0.01).drop(columns="tree"))
-    assert "--group COLUMN" in caution
+def test_near_copies_are_noticed_in_any_order_and_one_of_each_is_kept(count, each):
+    frame = shuffled(trees(count, each, spread=0.001))
+    assert remedies(frame.drop(columns="tree")) == [{"one_per_clump": True}]
+    kept = frame.tree.iloc[prepared(frame.drop(columns="tree"), one_per_clump=True).usable]
+    assert kept.nunique() >= 0.9 * len(kept) >= 0.7 * count
+
+
+@pytest.mark.parametrize(("count", "each"), [(60, 8), (200, 2), (100, 4)])
+def test_loose_repeats_are_noticed_by_their_order(count, each):
+    frame = trees(count, each, spread=0.15)
+    [remedy] = remedies(frame.drop(columns="tree"))
+    kept = frame.tree.iloc[prepared(frame.drop(columns="tree"), **remedy).usable]
+    assert kept.nunique() >= 0.9 * len(kept) >= 0.3 * count
 
 
 @pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer", "digits"])
-def test_public_tables_raise_no_alarm(name):
-    assert doubts(getattr(datasets, f"load_{name}")(as_frame=True).frame) == []
+def test_public_tables_raise_no_question(name):
+    frame = getattr(datasets, f"load_{name}")(as_frame=True).frame
+    assert len(prepared(frame).usable) == len(frame)
 
 
 @pytest.mark.parametrize("order", [None, "fruit", "width", "soil", ["fruit", "mass"], "site"])
 @pytest.mark.parametrize("rows", [25, 120, 3000])
-def test_independent_rows_raise_no_alarm_however_they_are_sorted(order, rows):
+def test_independent_rows_raise_no_question_however_they_are_sorted(order, rows):
     frame = orchard(rows)
     frame.insert(1, "site", np.random.default_rng(1).integers(0, 9, rows))
-    assert doubts(frame.sort_values(order) if order else frame) == []
+    assert remedies(frame.sort_values(order) if order else frame) is None
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_coarse_or_mostly_zero_measurements_are_neither_copies_nor_subjects(seed):
+    rng = np.random.default_rng(seed)
+    level = rng.normal(size=(500, 1))
+    scores = np.clip((level + rng.normal(3, 0.6, (500, 6))).round(), 1, 5)
+    spending = (rng.lognormal(size=(500, 3)) * (rng.random((500, 1)) < 0.6)).round(2)
+    for X in (scores, spending):
+        frame = pd.DataFrame(X).add_prefix("x").assign(kind=level > 0)
+        assert len(prepared(frame).usable) == 500
 
 
 def test_plain_ids_with_a_dash_are_not_taken_for_replicates():
@@ -97,8 +130,8 @@ def test_no_group_is_both_set_aside_and_certified():
 def test_grouping_restores_a_bound_that_holds_on_new_subjects():
     table, new = as_table(trees(60)), as_table(trees(400, each=1, seed=1))
     holds = []
-    for group in (None, "tree"):
-        model = certify_table(table, Recipe(features=("length", "mass"), group=group))
+    for answer in ({"assume_independent": True}, {"group": "tree"}):
+        model = certify_table(table, Recipe(features=("length", "mass"), **answer))
         holds.append(model.score(model.predict(new)).overall.error_rate <= model.certificate.upper)
     assert holds == [False, True]
 

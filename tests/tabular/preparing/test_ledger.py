@@ -49,7 +49,7 @@ def test_a_repeat_is_harmless_until_something_else_has_been_certified():
         lambda frame: frame.replace({frame.width[8]: 7.5}),
         lambda frame: frame.sort_values("width"),
         lambda frame: frame[:30],
-        lambda frame: pd.concat([orchard(seed=1), frame]),
+        lambda frame: pd.concat([orchard(seed=1), frame]).assign(id=range(240)),
         lambda frame: frame.drop(columns="soil"),
         lambda frame: frame.rename(columns={"width": "breadth"}),
         lambda frame: frame[["mass", "width", "soil", "fruit"]],

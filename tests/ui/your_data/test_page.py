@@ -12,7 +12,7 @@ from gemviz.tabular import Recipe, certify_table
 from gemviz.tabular.model.file import model_to_json
 from gemviz.tabular.model.provenance import SEEN_BEFORE
 from tests.pages import go, page_text, parts, run_page, scenes
-from tests.tabular.orchard import as_table, orchard
+from tests.tabular.orchard import as_table, beams, orchard, ungraded, visits
 
 pytestmark = pytest.mark.slow
 
@@ -88,7 +88,7 @@ def test_an_upload_shows_no_result_until_it_is_certified():
     assert visitor.table("Line")["mass"][3] == "(missing)"
     assert "Certified risk" not in visitor.step("certificate").text
     assert headline(orchard()) in visitor.press("Certify on 117").text
-    assert visitor.table("Rows")["Count"] == ["3", "0", "1", "116", "120"]
+    assert visitor.table("Rows")["Count"] == ["3", "1", "116", "120"]
 
 
 @pytest.mark.parametrize(
@@ -213,13 +213,27 @@ def test_only_a_fair_score_within_the_bound_is_green():
     assert "labelled wrongly" in visitor.upload("new", csv(orchard(seed=1))).app.success[0].value
 
 
-def test_cautions_stand_wherever_the_bound_does():
-    visitor = Visitor(csv(pd.concat([orchard()] * 2)))
-    assert not visitor.app.success
-    assert "117 repeat another" in visitor.text
-    assert "117 repeat another" in visitor.press("Certify").text
-    assert "new examples with no missing value." in visitor.text
-    assert "117 repeat another" in visitor.step("predict").text
+def test_a_question_comes_before_the_fit_and_its_answer_stays_with_the_bound():
+    visitor = Visitor(csv(visits()))
+    for step in ("table", "certificate"):
+        assert "“horse” has 50 values" in visitor.step(step).text
+        assert not visitor.offered
+    assert "The user vouched" in visitor.press("The rows are independent").press("Certify on").text
+    assert "The user vouched" in visitor.step("predict").text
+    visitor.step("table").press("Undo answers").press("Certify one row for each")
+    assert "each from a new “horse”" in visitor.press("Certify on 50").text
+
+
+def test_an_answer_is_for_one_file_alone():
+    visitor = Visitor(csv(ungraded())).press("Certify for labelled rows only")
+    assert visitor.offered
+    assert not visitor.upload("table", csv(ungraded()[50:]), "next.csv").offered
+
+
+def test_copies_are_left_out_unless_they_are_vouched_for():
+    visitor = Visitor(csv(pd.concat([beams(100)] * 2)))
+    assert "100 left out as copies" in visitor.text
+    assert "N = 199" in visitor.press("The repeats are separate").text
 
 
 @pytest.mark.parametrize(
@@ -252,9 +266,9 @@ def test_a_replacement_keeps_the_choices_and_removal_keeps_the_certificate():
     visitor = Visitor(csv(orchard())).set("Label", "soil").set("Features", ["width", "mass"])
     visitor.press("Certify").ran(visitor.app.file_uploader(key="data-file-table").set_value(None))
     assert "your model of orchard.csv" in visitor.text
-    assert "predicts “soil” in orchard.csv" in visitor.text
+    assert "predicts “soil” (3 classes) in orchard.csv" in visitor.text
     visitor.upload("table", csv(orchard(seed=1).drop(columns="mass")), "next.csv")
-    assert "predicts “soil” in next.csv from 1 feature" in visitor.press("Certify").text
+    assert "predicts “soil” (3 classes) in next.csv from 1 feature" in visitor.press("Certify").text
 
 
 def test_na_can_be_kept_as_a_category():
