@@ -46,7 +46,8 @@ def period_of(column: Column, rows: Ints) -> str | None:
     dates = max(readings, key=_share_in_order)
     if _share_in_order(dates) < _NEARLY_ALL:
         return None
-    return f"{texts[dates.idxmin()][:40]} to {texts[dates.idxmax()][:40]}"
+    ends = texts.loc[dates.sort_values().index[[0, -1]]]
+    return " to ".join(ends.str[:40])
 
 
 def _share_in_order(dates: "pd.Series[pd.Timestamp]") -> float:
