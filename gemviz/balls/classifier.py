@@ -62,10 +62,6 @@ class Balls:
     def first(self, count: int) -> "Balls":
         return Balls(self.kernel, self.centres[:count], self.edges[:count], self.labels[:count])
 
-    def same_as(self, other: "Balls") -> bool:
-        mine, theirs = ((balls.centres, balls.edges, balls.labels) for balls in (self, other))
-        return self.kernel == other.kernel and all(map(np.array_equal, mine, theirs))
-
     def owners(self, X: Floats) -> Ints:
         """For each row, the number of the ball that labels it, or NO_BALL."""
         return find_owners(self.metric, embed(self.kernel, X), self.embedded_centres, self.reaches)

@@ -6,8 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gemviz.arrays import Flags, Floats, Ints
-from gemviz.balls.blocks import BLOCK_SIZE, Boxes, in_blocks, kd_order, suits_blocks
-from gemviz.balls.screen import Screen, suits_screen
+from gemviz.balls.pruning import (
+    BLOCK_SIZE,
+    Boxes,
+    Screen,
+    in_blocks,
+    kd_order,
+    suits_blocks,
+    suits_screen,
+)
 from gemviz.kernels.metrics import Metric
 
 NO_BALL = -1

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gemviz.arrays import Flags, Floats, Ints
-from gemviz.balls.blocks import suits_blocks
 from gemviz.balls.classifier import ABSTAIN, Balls
 from gemviz.balls.owners import NO_BALL, BlockedPoints, blocks_of, find_owners
+from gemviz.balls.pruning import suits_blocks
 from gemviz.balls.space import embed_where_defined
 from gemviz.data.sample import Population
 from gemviz.data.source import TEST_POINTS, Source

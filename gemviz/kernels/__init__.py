@@ -1,10 +1,17 @@
 """Kernels, which decide what a ball looks like."""
 
-from gemviz.kernels.base import Kernel, Product, Sum
-from gemviz.kernels.callables import FromFunction
-from gemviz.kernels.explicit import Anisotropic, Cosine, Lifted, Linear, Polynomial
+from gemviz.kernels.base import FromFunction, Kernel, Product, Sum
 from gemviz.kernels.formula import FeatureMap
-from gemviz.kernels.radial import RBF, Laplacian, Periodic
+from gemviz.kernels.standard import (
+    RBF,
+    Anisotropic,
+    Cosine,
+    Laplacian,
+    Lifted,
+    Linear,
+    Periodic,
+    Polynomial,
+)
 
 __all__ = [
     "RBF",

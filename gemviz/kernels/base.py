@@ -1,4 +1,4 @@
-"""What a kernel is, and the two ways to combine kernels."""
+"""The kernel base class, sums and products of kernels, and a function as a kernel."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -12,9 +12,8 @@ from numpy.typing import ArrayLike
 
 from gemviz.arrays import Floats
 from gemviz.errors import InputError
-from gemviz.kernels.metrics import Euclidean, Metric
-from gemviz.kernels.paired import added, multiplied
-from gemviz.kernels.trick import KernelTrick, with_diagonal
+from gemviz.kernels.metrics import Euclidean, Metric, product_metric, sum_metric
+from gemviz.kernels.trick import KernelFunction, KernelTrick, checked_gram, with_diagonal
 
 _DEFINING_METHODS = ("features", "metric", "embed", "__call__")
 
@@ -27,10 +26,10 @@ class Kernel(ABC):
     """
 
     def __init_subclass__(cls) -> None:
-        # A parent's promise was made about the parent's features.
-        promiser = next(parent for parent in cls.__mro__ if "safe_on_one_hot" in vars(parent))
+        # A subclass that redefines the kernel does not inherit `safe_on_one_hot`.
+        declarer = next(parent for parent in cls.__mro__ if "safe_on_one_hot" in vars(parent))
         if any(
-            getattr(cls, name) is not getattr(promiser, name, None) for name in _DEFINING_METHODS
+            getattr(cls, name) is not getattr(declarer, name, None) for name in _DEFINING_METHODS
         ):
             cls.safe_on_one_hot = Kernel.safe_on_one_hot  # type: ignore[method-assign]
 
@@ -161,7 +160,7 @@ class Sum(_Combination):
     """K = K₁ + K₂, whose feature map lists both kernels' features. Also written `k1 + k2`."""
 
     _join_values = np.add
-    _join_metrics = added
+    _join_metrics = sum_metric
 
 
 @dataclass(frozen=True)
@@ -169,7 +168,23 @@ class Product(_Combination):
     """K = K₁·K₂. Also written `k1 * k2`."""
 
     _join_values = np.multiply
-    _join_metrics = multiplied
+    _join_metrics = product_metric
+
+
+@dataclass(frozen=True)
+class FromFunction(Kernel):
+    """The kernel trick on `function`, which gives the matrix K(X, Y) for two arrays of rows."""
+
+    function: KernelFunction
+
+    def features(self, x: Floats) -> Floats:
+        return with_diagonal(self.function, x)
+
+    def metric(self, n_features: int) -> Metric:
+        return KernelTrick(self.function)
+
+    def _gram(self, X: Floats, Y: Floats) -> Floats:
+        return checked_gram(self.function, X, Y)
 
 
 def describe_point(x: Floats) -> str:

@@ -2,18 +2,25 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from gemviz.errors import InputError
 from gemviz.fields import ChoiceField, Field, NumberField, Reader, TextField
-from gemviz.kernels.base import Kernel, Product, Sum
-from gemviz.kernels.callables import FromFunction
-from gemviz.kernels.explicit import Anisotropic, Cosine, Lifted, Linear, Polynomial
+from gemviz.kernels.base import FromFunction, Kernel, Product, Sum
 from gemviz.kernels.expressions import FUNCTIONS
 from gemviz.kernels.formula import PARAMETERS, FeatureMap
-from gemviz.kernels.radial import RBF, Laplacian, Periodic
+from gemviz.kernels.standard import (
+    RBF,
+    Anisotropic,
+    Cosine,
+    Laplacian,
+    Lifted,
+    Linear,
+    Periodic,
+    Polynomial,
+)
 from gemviz.kernels.trick import KernelFunction
 
 KernelLike = str | Kernel | KernelFunction
@@ -110,7 +117,7 @@ FORMULA_PARAMETERS = {
 
 @dataclass(frozen=True)
 class KernelKind:
-    """`settings` are named as the class's arguments; a choice among them names another kernel."""
+    """A catalogue entry. `settings` are named as the class's arguments; a choice names a part."""
 
     kind: type[Kernel]
     title: str
@@ -206,7 +213,7 @@ def kernel_name(kernel: Kernel) -> str:
 
 
 def kernel_title(kernel: Kernel) -> str:
-    """For people. A kernel that is Python code goes by the name of its class or function."""
+    """The title to show. A kernel that is Python code goes by its class or function name."""
     if isinstance(kernel, FromFunction):
         name = getattr(kernel.function, "__name__", "")
         return name if name.isidentifier() else "Function"
@@ -254,3 +261,24 @@ def kernel_from_dict(saved: object, depth: int = 0) -> Kernel:
         if isinstance(value, Mapping):
             arguments[key] = kernel_from_dict(value, depth + 1)
     return entry.kind(**arguments)
+
+
+class KernelParameters:
+    """A mixin that lets `set_params` reach a kernel's settings, as `kernel__weight`.
+
+    List it before `BaseEstimator`. The kernel, which may be given by name, is replaced by a copy,
+    so that whatever was fitted with it stays as it is.
+    """
+
+    kernel: KernelLike
+
+    def set_params(self, **params: Any) -> Self:
+        settings = {
+            name.removeprefix("kernel__"): params.pop(name)
+            for name in list(params)
+            if name.startswith("kernel__")
+        }
+        if settings:
+            params["kernel"] = as_kernel(params.get("kernel", self.kernel)).with_params(**settings)
+        super().set_params(**params)  # type: ignore[misc]
+        return self

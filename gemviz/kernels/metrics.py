@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
 from itertools import repeat
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -21,7 +22,7 @@ TIE_TOLERANCE = 1e-12
 _FEW_POINTS = 64
 
 
-def _total(terms: Iterable[Floats]) -> Floats:
+def _sum_in_order(terms: Iterable[Floats]) -> Floats:
     remaining = iter(terms)
     total = next(remaining)
     for term in remaining:
@@ -29,7 +30,7 @@ def _total(terms: Iterable[Floats]) -> Floats:
     return total
 
 
-def _total_of_gaps(
+def _sum_of_differences(
     size: Callable[[Floats], Floats], a: Floats, b: Floats, weights: tuple[float, ...] | None = None
 ) -> Floats:
     """Σ wⱼ·size(aⱼ − bⱼ)."""
@@ -38,10 +39,12 @@ def _total_of_gaps(
         table = size(a - b) if weights is None else np.array(weights)[:, None] * size(a - b)
         return np.asarray(table.cumsum(axis=0)[-1])
     sizes = (size(left - right) for left, right in zip(a, b, strict=True))
-    return _total(sizes if weights is None else map(np.multiply, weights, sizes))
+    return _sum_in_order(sizes if weights is None else map(np.multiply, weights, sizes))
 
 
 class Metric(ABC):
+    """A kernel's distances and inner products, between embedded points."""
+
     @abstractmethod
     def distance(self, a: Floats, b: Floats) -> Floats:
         """‖φ(a) − φ(b)‖²."""
@@ -86,16 +89,16 @@ class Euclidean(Metric):
     weights: tuple[float, ...] | None = None
 
     def distance(self, a: Floats, b: Floats) -> Floats:
-        return _total_of_gaps(np.square, a, b, self.weights)
+        return _sum_of_differences(np.square, a, b, self.weights)
 
     def norm(self, a: Floats) -> Floats:
-        return _total(
+        return _sum_in_order(
             w * np.square(x) for w, x in zip(self.weights or repeat(1.0), a, strict=False)
         )
 
     def inner(self, a: Floats, b: Floats) -> Floats:
         products = (left * right for left, right in zip(a, b, strict=True))
-        return _total(map(np.multiply, self.weights, products) if self.weights else products)
+        return _sum_in_order(map(np.multiply, self.weights, products) if self.weights else products)
 
     @property
     def monotone(self) -> bool:
@@ -140,7 +143,7 @@ class Radial(Decaying):
     size: Callable[[Floats], Floats] = np.square
 
     def separation(self, a: Floats, b: Floats) -> Floats:
-        return _total_of_gaps(self.size, a, b)
+        return _sum_of_differences(self.size, a, b)
 
     def decay(self, a: Floats, b: Floats) -> Floats:
         return self.rate * self.separation(a, b)
@@ -182,3 +185,102 @@ class Power(Metric):
 
     def inner(self, a: Floats, b: Floats) -> Floats:
         return reduce(np.multiply, repeat(self.base.inner(a, b), self.degree))
+
+
+M = TypeVar("M", bound=Metric)
+
+
+@dataclass(frozen=True)
+class _Pair(Generic[M]):
+    """Two metrics side by side: the first reads `split` coordinates and the second the rest."""
+
+    first: M
+    second: M
+    split: int
+
+    def _norms(self, a: Floats) -> tuple[Floats, Floats]:
+        return self.first.norm(a[: self.split]), self.second.norm(a[self.split :])
+
+    def _distances(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
+        at = self.split
+        return self.first.distance(a[:at], b[:at]), self.second.distance(a[at:], b[at:])
+
+    def _inners(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
+        at = self.split
+        return self.first.inner(a[:at], b[:at]), self.second.inner(a[at:], b[at:])
+
+
+class _SumMetric(_Pair[Metric], Metric):
+    def distance(self, a: Floats, b: Floats) -> Floats:
+        first, second = self._distances(a, b)
+        return first + second
+
+    def norm(self, a: Floats) -> Floats:
+        first, second = self._norms(a)
+        return first + second
+
+    def inner(self, a: Floats, b: Floats) -> Floats:
+        first, second = self._inners(a, b)
+        return first + second
+
+    @property
+    def monotone(self) -> bool:
+        return self.first.monotone and self.second.monotone
+
+
+class _ProductMetric(_Pair[Metric], Metric):
+    def distance(self, a: Floats, b: Floats) -> Floats:
+        first, second = self._distances(a, b)
+        (first_a, second_a), (first_b, second_b) = self._norms(a), self._norms(b)
+        return product_distance(first, (first_a, first_b), second, (second_a, second_b))
+
+    def norm(self, a: Floats) -> Floats:
+        first, second = self._norms(a)
+        return first * second
+
+    def inner(self, a: Floats, b: Floats) -> Floats:
+        first, second = self._inners(a, b)
+        return first * second
+
+
+class _DecayingPair(_Pair[Decaying], Decaying):
+    def _decays(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
+        at = self.split
+        return self.first.decay(a[:at], b[:at]), self.second.decay(a[at:], b[at:])
+
+
+class _DecayingSum(_DecayingPair):
+    @property
+    def level(self) -> float:
+        return self.first.level + self.second.level
+
+    def decay(self, a: Floats, b: Floats) -> Floats:
+        """−log of the weighted mean of exp(−decay), accurate both near 0 and far out."""
+        first, second = self._decays(a, b)
+        faster_share = np.where(first > second, self.first.level, self.second.level) / self.level
+        excess: Floats = np.log1p(faster_share * np.expm1(-np.abs(first - second)))
+        return np.minimum(first, second) - excess
+
+
+class _DecayingProduct(_DecayingPair):
+    @property
+    def level(self) -> float:
+        return self.first.level * self.second.level
+
+    def decay(self, a: Floats, b: Floats) -> Floats:
+        first, second = self._decays(a, b)
+        return first + second
+
+
+def sum_metric(first: Metric, second: Metric, split: int) -> Metric:
+    """The metric of K₁ + K₂."""
+    if isinstance(first, Decaying) and isinstance(second, Decaying):
+        return _DecayingSum(first, second, split)
+    return _SumMetric(first, second, split)
+
+
+def product_metric(first: Metric, second: Metric, split: int) -> Metric:
+    """The metric of K₁·K₂."""
+    if isinstance(first, Decaying) and isinstance(second, Decaying):
+        return _DecayingProduct(first, second, split)
+    return _ProductMetric(first, second, split)

@@ -5,7 +5,7 @@ from sklearn.svm import SVC
 
 from gemviz.errors import InputError
 from gemviz.kernels import RBF, FeatureMap, Lifted, Linear
-from gemviz.kernels.tuning import KernelParameters
+from gemviz.kernels.catalogue import KernelParameters
 
 
 class Estimator(KernelParameters, BaseEstimator):

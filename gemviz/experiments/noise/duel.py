@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from gemviz.balls.blocks import suits_blocks
 from gemviz.balls.classifier import Balls
+from gemviz.balls.pruning import suits_blocks
 from gemviz.data.sample import Sample
 from gemviz.errors import InputError
 from gemviz.experiments.outcome import Outcome, Run

@@ -5,8 +5,7 @@ from typing import Any, Self, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gemviz.kernels.catalogue import KernelLike, as_kernel
-from gemviz.kernels.tuning import KernelParameters
+from gemviz.kernels.catalogue import KernelLike, KernelParameters, as_kernel
 from gemviz.learners.ball_list.candidates import KAPPA, TEMPERATURE
 from gemviz.learners.ball_list.certificate import BallListCertificate
 from gemviz.learners.ball_list.learner import BallList, BallListFit

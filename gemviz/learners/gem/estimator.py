@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gemviz.arrays import Floats
-from gemviz.kernels.catalogue import KernelLike, as_kernel
-from gemviz.kernels.tuning import KernelParameters
+from gemviz.kernels.catalogue import KernelLike, KernelParameters, as_kernel
 from gemviz.learners.estimator import GIVEN, CertifiedClassifier
 from gemviz.learners.gem.learner import GEM, GEMFit
 from gemviz.learners.labels import abstain_label_for, with_abstention

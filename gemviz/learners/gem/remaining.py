@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.arrays import Floats, Ints
-from gemviz.balls.blocks import Boxes, in_blocks, kd_order, suits_blocks
-from gemviz.balls.screen import Screen, suits_screen
+from gemviz.balls.pruning import Boxes, Screen, in_blocks, kd_order, suits_blocks, suits_screen
 from gemviz.kernels.metrics import TIE_TOLERANCE, Metric
 from gemviz.kernels.trick import KernelTrick
 

@@ -15,6 +15,7 @@ from gemviz.kernels.catalogue import KERNELS, as_kernel
 from gemviz.learners.ball_list.candidates import Candidates, fit_ball_list
 from gemviz.learners.ball_list.certificate import BallListEvidence
 from gemviz.learners.ball_list.message import rebuild
+from tests.learners.gem.samples import same_balls
 
 
 def three_classes(n, seed=0, decimals=12):
@@ -120,7 +121,7 @@ def test_median_bound_on_the_noisy_disc_is_at_most_27_percent():
 def test_the_seed_fixes_the_draw_and_the_temperature_spreads_it():
     X, y = three_classes(200)
     first, again = (fit_ball_list(X, y, Linear(), seed=5) for _ in range(2))
-    assert first.balls.same_as(again.balls)
+    assert same_balls(first.balls, again.balls)
     assert len({fit_ball_list(X, y, Linear(), seed=s).evidence for s in range(4)}) > 1
     cold, usual, hot = (first.candidates.draw(heat, 30) for heat in (1e-300, 1, 100))
     assert first.candidates.energies[cold.chosen] == 0

@@ -76,3 +76,8 @@ def problems(count, tied, most_rows=14):
         X, y = examples(rng, n + 7, tied, rng.integers(1, 4), rng.integers(2, 4))
         d = None if rng.random() < 0.5 else int(rng.integers(1, 7))
         yield Problem(X[1:], y[1:], n, (X[0], int(y[0])), d, rng)
+
+
+def same_balls(first, second):
+    names = ("centres", "edges", "labels")
+    return all(np.array_equal(getattr(first, name), getattr(second, name)) for name in names)

@@ -3,9 +3,8 @@
 import numpy as np
 import pytest
 
-from gemviz.balls.blocks import BLOCK_SIZE
 from gemviz.balls.owners import NO_BALL, BlockedPoints, scan_owners, screened_owners
-from gemviz.balls.screen import suits_screen
+from gemviz.balls.pruning import BLOCK_SIZE, suits_screen
 from gemviz.balls.space import embed, has_repeats
 from gemviz.kernels import Linear
 from gemviz.learners.gem.construction import grow_balls

@@ -10,7 +10,7 @@ import pytest
 
 from gemviz.balls.classifier import ABSTAIN
 from gemviz.learners.gem.construction import NEVER, grow_balls
-from tests.learners.gem.samples import KERNELS, problems
+from tests.learners.gem.samples import KERNELS, problems, same_balls
 
 STATEMENTS = ["risk", "wrong or abstains", "class 1"]
 with_and_without_ties = pytest.mark.parametrize("tied", [False, True], ids=["continuous", "tied"])
@@ -118,7 +118,7 @@ def test_non_associativity(statement, tied):
 def test_the_compression_set_alone_gives_the_same_classifier(tied):
     for problem, kernel in cases(tied):
         run = problem.run(problem.training, kernel)
-        assert problem.run(sorted(run.blockers), kernel).balls.same_as(run.balls)
+        assert same_balls(problem.run(sorted(run.blockers), kernel).balls, run.balls)
 
 
 @with_and_without_ties
@@ -126,7 +126,7 @@ def test_row_order_changes_nothing(tied):
     for problem, kernel in cases(tied):
         run = problem.run(problem.training, kernel)
         shuffled = problem.run(problem.rng.permutation(problem.n), kernel)
-        assert shuffled.balls.same_as(run.balls)
+        assert same_balls(shuffled.balls, run.balls)
         assert (shuffled.tied.tolist(), shuffled.repeats) == (run.tied.tolist(), run.repeats)
 
 
@@ -137,6 +137,6 @@ def test_the_run_for_d_is_a_prefix_of_the_run_for_any_larger_d(tied):
         for d in {1, 3, max(full.k, 1), full.k + 1}:
             direct = grow_balls(problem.X, problem.y, problem.initial, kernel, d)
             sliced = full.stopped_at(d)
-            assert sliced.balls.same_as(direct.balls)
+            assert same_balls(sliced.balls, direct.balls)
             for name in ("blockers", "removed_by", "tied", "d", "repeats"):
                 assert np.array_equal(getattr(sliced, name), getattr(direct, name)), name
