@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gemviz.experiments.properties import check_properties
+    from gemviz.experiments.property_search import check_properties
     from gemviz.experiments.true_risk import true_risk
     from gemviz.learners.ball_list.estimator import BallListClassifier
     from gemviz.learners.estimator import LearnerClassifier
@@ -27,7 +27,7 @@ _HOMES = {
     "GEMClassifier": "gemviz.learners.gem.estimator",
     "LearnerClassifier": "gemviz.learners.estimator",
     "PickToLearnClassifier": "gemviz.learners.pick_to_learn.estimator",
-    "check_properties": "gemviz.experiments.properties",
+    "check_properties": "gemviz.experiments.property_search",
     "true_risk": "gemviz.experiments.true_risk",
 }
 

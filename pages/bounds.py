@@ -1,9 +1,9 @@
 """Bounds: how do k, N and β set the bound, and how much data do I need?"""
 
 from gemviz.fields import ChoiceField
-from gemviz.ui.bounds import calculator, holdout, planner
 from gemviz.ui.controls import control
 from gemviz.ui.page import page
+from gemviz.ui.views import bounds
 
 TOPIC = ChoiceField(
     name="section",
@@ -21,8 +21,8 @@ TOPIC = ChoiceField(
 with page("bounds", controls=()) as settings:
     match control(TOPIC, buttons=True, labelled=False):
         case "calculator":
-            calculator.show()
+            bounds.show_calculator()
         case "holdout":
-            holdout.show(settings)
+            bounds.show_holdout(settings)
         case "planner":
-            planner.show()
+            bounds.show_planner()

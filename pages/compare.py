@@ -13,13 +13,12 @@ from gemviz.scene import Look
 from gemviz.scene.look import GREY
 from gemviz.scene.model import EDITED
 from gemviz.ui import state
-from gemviz.ui.compare import confirming, lineup, many_samples, side_by_side, sweeps
 from gemviz.ui.controls import control
-from gemviz.ui.kernel_views import covering, distances
 from gemviz.ui.page import current_sample, page
 from gemviz.ui.pictures import SHARED_SLIDERS, show_pictures
 from gemviz.ui.saving import offer_code, offer_files
 from gemviz.ui.text import plain
+from gemviz.ui.views import kernels, lineup, many_samples, side_by_side, sweeps
 
 SHOW = ChoiceField(
     name="show",
@@ -39,8 +38,8 @@ LEADS = {
     "kernels": "The same examples for every kernel. "
     "The one with the smallest compression set gets the lowest bound.",
     "samples": "One sample can favour a kernel by luck. Here every kernel gets the same many.",
-    "covering": covering.LEAD,
-    "distances": distances.LEAD,
+    "covering": kernels.COVERING_LEAD,
+    "distances": kernels.DISTANCES_LEAD,
     "d": "Each step answers more questions and raises the bound. One fit gives every d.",
     "setting": "Each thin line is another random draw. "
     "Trust a dip only if it is deeper than the gaps between the lines.",
@@ -68,7 +67,7 @@ with page("compare", ("data", "learner", "d", "beta"), own=lineup.choose_contend
             side_by_side.show_best(comparison, settings.beta)
             winner = comparison.winners[0]
             choice = replace(settings, learner=comparison.outcomes[winner].learner)
-            confirming.offer_confirmation(winner, choice)
+            side_by_side.offer_confirmation(winner, choice)
             side_by_side.show_numbers(comparison)
     elif view == "covering":
         left, right = st.columns([2.2, 1])
@@ -76,11 +75,11 @@ with page("compare", ("data", "learner", "d", "beta"), own=lineup.choose_contend
             height = "22rem" if len(contenders) < 3 else "max(13rem, 50vh - 8.2rem)"
             show_pictures(replace(exhibit, card="none"), "covered", height)
         with right:
-            covering.show_covering(comparison.outcomes, "covered", height=22)
+            kernels.show_covering(comparison.outcomes, "covered", height=22)
     elif view == "samples":
         many_samples.show_paired(settings, contenders)
     elif view == "distances":
-        distances.show_all_distances(sample, contenders)
+        kernels.show_all_distances(sample, contenders)
     elif view == "d":
         chosen = sweeps.choose_contender(contenders)
         sweeps.show_d_sweep(Comparison.of(sample, [chosen], settings.beta).outcomes[chosen.name])

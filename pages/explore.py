@@ -7,8 +7,8 @@ from gemviz.ui import ahead, editing, explore, lecture, pictures
 from gemviz.ui.certificate import show_card
 from gemviz.ui.controls import control
 from gemviz.ui.edit_report import show_edit_report
-from gemviz.ui.kernel_views import distances, space
 from gemviz.ui.page import link_to, page
+from gemviz.ui.views import kernels
 
 with page("explore") as settings:
     history = editing.history(settings.data)
@@ -21,7 +21,7 @@ with page("explore") as settings:
             pictures.place("regions", "tools")
         if not lecture.lecturing():
             link_to("lessons", "New here? Take the lessons")
-    leads = {"distances": distances.LEAD, "space": space.LEAD}
+    leads = {"distances": kernels.DISTANCES_LEAD, "space": kernels.SPACE_LEAD}
     st.markdown(leads.get(view) or explore.lead(settings))
     picture, panel = st.columns([1.8, 1])
 
@@ -29,9 +29,9 @@ with page("explore") as settings:
         if view == "regions":
             ahead.lead_with(explore.show_regions)
         elif view == "distances":
-            distances.show_distances(history.sample, settings.kernel)
+            kernels.show_distances(history.sample, settings.kernel)
         elif outcome:
-            space.show_feature_space(history.sample, settings.kernel, outcome.fit)
+            kernels.show_feature_space(history.sample, settings.kernel, outcome.fit)
 
     with panel:
         if outcome is None:

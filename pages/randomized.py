@@ -2,16 +2,12 @@
 
 import streamlit as st
 
-from gemviz.experiments.noise.duel import Duel
-from gemviz.experiments.noise.flips import NoisySamples
+from gemviz.experiments.noise import Duel, NoisySamples
 from gemviz.learners.ball_list.candidates import KAPPA, TEMPERATURE
 from gemviz.scene.model import EDITED
 from gemviz.ui.controls import control
-from gemviz.ui.noise import views
-from gemviz.ui.noise.controls import RIVALS, TOPIC, choose_limit, noise_field, show_notes
-from gemviz.ui.noise.pair import show_pair
-from gemviz.ui.noise.sweep import show_sweep
 from gemviz.ui.page import current_sample, link_to, page
+from gemviz.ui.views import noise as views
 
 LEADS = {
     "pair": "A learner that keeps its errors in its compression set pays for each flipped label. "
@@ -28,7 +24,7 @@ TOO_FEW = "A ball list needs at least 2 training examples: one to name a label, 
 
 CONTROLS = ("data", "own-noise", "learner", "kernel", "beta")
 
-with page("randomized", CONTROLS, own=choose_limit, learners=RIVALS) as settings:
+with page("randomized", CONTROLS, own=views.choose_limit, learners=views.RIVALS) as settings:
     sample = current_sample(settings)
     samples = NoisySamples(settings.data, sample if sample.edited else None)
     if len(sample.y) < 2:
@@ -36,9 +32,9 @@ with page("randomized", CONTROLS, own=choose_limit, learners=RIVALS) as settings
         if sample.edited:
             link_to("explore", "Add points on the Explore page")
     else:
-        topic = control(TOPIC, buttons=True, labelled=False)
+        topic = control(views.TOPIC, buttons=True, labelled=False)
         st.markdown(LEADS[topic])
-        slider = noise_field(samples)
+        slider = views.noise_field(samples)
         first, second, third = st.columns(3, gap="medium")
         with first:
             noise = control(slider)
@@ -55,13 +51,13 @@ with page("randomized", CONTROLS, own=choose_limit, learners=RIVALS) as settings
 
         match topic:
             case "pair":
-                show_pair(compare(noise))
+                views.show_pair(compare(noise))
             case "sweep":
-                show_sweep(samples, compare, slider, (settings, temperature, kappa))
+                views.show_sweep(samples, compare, slider, (settings, temperature, kappa))
             case "posterior":
                 views.show_posterior(compare(noise))
             case "breakdown":
                 views.show_breakdown(compare(noise))
             case "bounds":
                 views.show_statements(compare(noise))
-        show_notes(samples, noise)
+        views.show_notes(samples, noise)

@@ -7,7 +7,7 @@ from gemviz.cli.terminal import tell
 from gemviz.data.measured import BUNDLED
 from gemviz.errors import InputError
 from gemviz.experiments.paired import PairedResults, PairedStudy
-from gemviz.experiments.paired.measures import MEASURES
+from gemviz.experiments.standings import MEASURES
 from gemviz.settings import GENERATED
 
 

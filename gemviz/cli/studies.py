@@ -22,10 +22,7 @@ from gemviz.experiments.contenders import (
     read_contender,
     reader_at,
 )
-from gemviz.experiments.trials.engine import run_trials
-from gemviz.experiments.trials.record import Columns
-from gemviz.experiments.trials.series import Series
-from gemviz.experiments.trials.trial import Trial
+from gemviz.experiments.engine import Columns, Series, Trial, run_trials
 from gemviz.fields import Field, T, reader
 from gemviz.files import check_outputs, write_file
 from gemviz.kernels.rule import Rule

@@ -7,8 +7,8 @@ import numpy as np
 from gemviz.bounds import risk_interval
 from gemviz.data.sample import Sample
 from gemviz.errors import InputError
-from gemviz.experiments.properties.definitions import COHERENCE_II, Change, ExamplePool
-from gemviz.experiments.properties.search import MOST_ROWS, places_among, with_examples
+from gemviz.experiments.properties import COHERENCE_II, Change, ExamplePool
+from gemviz.experiments.property_search import MOST_ROWS, places_among, with_examples
 from gemviz.experiments.truth import Truth, fresh_inputs
 from gemviz.learners.compression_fit import CompressionFit
 from gemviz.learners.contract import Fit, Learner

@@ -1,9 +1,14 @@
-"""Several contenders on one sample, and an honest certificate for the best of them."""
+"""Several contenders on one sample: a certificate for the best, and how their balls cover it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
+from gemviz.arrays import Floats, Ints
+from gemviz.balls.classifier import Balls
+from gemviz.balls.owners import NO_BALL
 from gemviz.data.sample import Sample
 from gemviz.errors import InputError
 from gemviz.experiments.contenders import Contender
@@ -56,3 +61,26 @@ class Comparison:
     def winners(self) -> list[str]:
         """More than one is a tie."""
         return [name for name, score in self.scores.items() if score == min(self.scores.values())]
+
+
+@dataclass(frozen=True, eq=False)
+class Covering:
+    """`taken` counts, for each ball, the examples that it is the first to contain."""
+
+    taken: Ints
+    n: int
+
+    @classmethod
+    def of(cls, balls: Balls, X: Floats) -> "Covering":
+        owners = balls.owners(X)
+        return cls(np.bincount(owners[owners != NO_BALL], minlength=len(balls)), len(X))
+
+    @property
+    def shares(self) -> Floats:
+        """The share of the examples that the first 1, 2, … balls cover."""
+        return np.asarray(self.taken.cumsum() / max(self.n, 1))
+
+    def balls_for(self, share: float) -> int | None:
+        """How many balls cover `share` of the examples; None if all of them do not."""
+        enough = np.flatnonzero(self.shares >= share)
+        return int(enough[0]) + 1 if len(enough) else None

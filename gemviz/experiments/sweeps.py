@@ -10,8 +10,8 @@ import numpy as np
 from gemviz.arrays import Flags, Floats, Ints
 from gemviz.errors import InputError
 from gemviz.experiments.contenders import with_value
+from gemviz.experiments.engine import RISK, statements_of
 from gemviz.experiments.outcome import Outcome, Run, abstention_rate, was_stopped
-from gemviz.experiments.trials.statements import RISK, statements_of
 from gemviz.experiments.truth import Truth
 from gemviz.fields import NumberField
 from gemviz.learners.contract import D, Evidence, Learner, StepwiseFit

@@ -1,11 +1,13 @@
-"""Contenders side by side: k, the interval with the true risk in it, and abstention."""
+"""Charts that set contenders against one another."""
 
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
-from gemviz.experiments.comparison import Comparison
+from gemviz.experiments.comparison import Comparison, Covering
+from gemviz.experiments.standings import Ranking
 from gemviz.figures import palette
 from gemviz.figures.style import axis, literal, new_figure
 from gemviz.formatting import interval, percent
@@ -79,3 +81,106 @@ def comparison_figure(comparison: Comparison) -> go.Figure:
             hoverinfo="x+name",
         )
     return figure
+
+
+_SPREAD = 0.2  # of a row's height, either way
+_GOLDEN = (5**0.5 - 1) / 2
+
+
+def differences_figure(ranking: Ranking) -> go.Figure:
+    """A row for each other contender: its value minus the leader's, on the same samples."""
+    (leader, *others), measure = ranking.order, ranking.measure
+    scale, unit = (100, ", in percentage points") if measure.is_share else (1, "")
+    figure = new_figure(
+        axis(f"Difference{unit}", rangemode="tozero"),
+        axis(visible=False, range=[len(others) - 0.6, -0.65], fixedrange=True),
+    )
+    figure.add_vline(0, line={"color": palette.ABSTENTION, "width": 1.5})
+    # Evenly scattered, and unchanged as samples are added.
+    heights = _SPREAD * (2 * (np.arange(len(ranking)) * _GOLDEN % 1) - 1)
+    for row, (place, pair) in enumerate(zip(others, ranking.from_leader, strict=True)):
+        gaps, first = ranking.gaps(place, leader), row == 0
+        figure.add_scatter(
+            x=(scale * gaps).tolist(),
+            y=(row + heights).tolist(),
+            text=[f"Sample {n:,}: {measure.show_gap(gap)}" for n, gap in enumerate(gaps, 1)],
+            hoverinfo="text",
+            mode="markers",
+            marker={"color": palette.BOUND, "size": 6, "opacity": 0.45},
+            name="One sample",
+            legendgroup="samples",
+            showlegend=first,
+        )
+        reach = scale * float(np.nan_to_num(pair.high - pair.mean))
+        figure.add_scatter(
+            x=[-scale * pair.mean],
+            y=[row],
+            error_x={"array": [reach], "visible": reach > 0, "thickness": 2.5, "width": 7},
+            text=[f"Mean: {measure.show_gap(-pair.mean)}"],
+            hoverinfo="text",
+            mode="markers",
+            marker={"color": palette.INK, "size": 9, "symbol": "diamond"},
+            name="Mean, with 95% interval",
+            legendgroup="means",
+            showlegend=first,
+        )
+        figure.add_annotation(
+            text=literal(f"{pair.second} − {pair.first}"),
+            x=0,
+            xref="paper",
+            xanchor="left",
+            y=row - _SPREAD,
+            yanchor="bottom",
+            yshift=3,
+            showarrow=False,
+            bgcolor=palette.PAPER,
+        )
+    return figure
+
+
+_MOST_LARGE_MARKS = 60
+
+
+def covering_figure(coverings: Mapping[str, Covering]) -> go.Figure:
+    """A curve for each name, in order."""
+    most = max(len(covering.taken) for covering in coverings.values())
+    figure = new_figure(
+        axis("Balls so far", range=[0, 1.03 * most + 0.5], dtick=1 if most < 8 else None),
+        axis("Examples covered", share=True, range=[-0.03, 1.03]),
+        showlegend=len(coverings) > 1,
+        hovermode="closest",
+    )
+    for number, (name, covering) in enumerate(coverings.items()):
+        mark = palette.series(number)
+        figure.add_scatter(
+            x=list(range(1, len(covering.taken) + 1)),
+            y=covering.shares.tolist(),
+            name=literal(name),
+            mode="lines+markers",
+            marker=mark | {"size": 8 if most <= _MOST_LARGE_MARKS else 4},
+            line={"color": mark["color"], "width": 1.5},
+            hovertemplate="Ball %{x}<extra></extra>",
+        )
+    return figure
+
+
+def race_figure(bounds: dict[str, float], winner: int) -> go.Figure:
+    figure = new_figure(
+        axis("Wrong or abstains, at most", share=True, range=[0, 1.3 * max(bounds.values())]),
+        axis(autorange="reversed", showgrid=False, type="category", ticklabelstandoff=6),
+        showlegend=False,
+    )
+    won = [place == winner for place in range(len(bounds))]
+    return figure.add_bar(
+        y=[*map(literal, bounds)],
+        x=list(bounds.values()),
+        text=[
+            f"{percent(bound)}, won" if best else percent(bound)
+            for bound, best in zip(bounds.values(), won, strict=True)
+        ],
+        marker_color=[palette.BOUND if best else palette.ABSTENTION for best in won],
+        orientation="h",
+        textposition="outside",
+        cliponaxis=False,
+        hoverinfo="skip",
+    )

@@ -7,8 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from gemviz.arrays import Flags, Floats, Ints
-from gemviz.experiments.coverage.misses import MissCount
-from gemviz.experiments.coverage.summary import Coverage
+from gemviz.experiments.misses import Coverage, MissCount
 from gemviz.figures import palette
 from gemviz.figures.style import axis, literal, new_figure
 from gemviz.formatting import estimate, interval, percent, scientific

@@ -11,15 +11,14 @@ import plotly.graph_objects as go
 from gemviz import settings as shared
 from gemviz.balls.classifier import ABSTAIN, Balls
 from gemviz.errors import InputError
+from gemviz.experiments import coverage as links
 from gemviz.experiments.beyond_gem import needless_change, support_vector_count
 from gemviz.experiments.bound_curves import bound_curves
 from gemviz.experiments.contenders import named
-from gemviz.experiments.coverage import links, run_study
-from gemviz.experiments.coverage.cases import cases, misses_by_beta
-from gemviz.experiments.noise.duel import Duel
-from gemviz.experiments.noise.flips import FLIPS, NoisySamples
+from gemviz.experiments.coverage import cases, misses_by_beta, run_study
+from gemviz.experiments.noise import FLIPS, Duel, NoisySamples
 from gemviz.experiments.outcome import Outcome
-from gemviz.experiments.properties.search import check_sample
+from gemviz.experiments.property_search import check_sample
 from gemviz.experiments.sweeps import sweep_d
 from gemviz.fields import ChoiceField, Field
 from gemviz.figures.bounds import INTERVAL, curves_figure

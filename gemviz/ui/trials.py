@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 import streamlit as st
 
-from gemviz.experiments.trials.series import Series
+from gemviz.experiments.engine import Series
 from gemviz.experiments.trials.workload import check_trial_size, is_light
 from gemviz.ui import jobs
 from gemviz.ui.worker import Step, T

@@ -3,7 +3,7 @@ import pytest
 
 from gemviz.data import load_sample
 from gemviz.data.sample import blank_sample
-from gemviz.experiments.covering import Covering
+from gemviz.experiments.comparison import Covering
 from gemviz.experiments.distances import distance_map
 from gemviz.kernels import RBF, FeatureMap, Lifted, Linear
 from gemviz.learners.gem.learner import GEM

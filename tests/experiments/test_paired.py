@@ -10,10 +10,9 @@ from gemviz.bounds import risk_upper_bound
 from gemviz.data import load_sample
 from gemviz.errors import InputError
 from gemviz.experiments.paired import PairedResults, PairedStudy, run_paired
-from gemviz.experiments.paired.measures import K
-from gemviz.experiments.paired.ranking import Ranking
+from gemviz.experiments.standings import K, Ranking
 from gemviz.experiments.true_risk import true_risk
-from gemviz.figures.paired import differences_figure
+from gemviz.figures.comparison import differences_figure
 from gemviz.kernels import FeatureMap
 from gemviz.learners.ball_list.learner import BallList
 from gemviz.learners.pick_to_learn.svm import SVM

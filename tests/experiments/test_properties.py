@@ -7,8 +7,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from gemviz import BallListClassifier, GEMClassifier, PickToLearnClassifier
 from gemviz.data import load_sample
 from gemviz.errors import InputError
-from gemviz.experiments.properties import check_properties
-from gemviz.experiments.properties.search import check_sample
+from gemviz.experiments.property_search import check_properties, check_sample
 from gemviz.kernels import Lifted, Linear
 from gemviz.learners import ABSTAIN, CompressionFit, Learner
 from gemviz.learners.gem.learner import GEM

@@ -5,8 +5,15 @@ import pytest
 from scipy.stats import binomtest
 
 from gemviz.bounds import risk_interval
-from gemviz.experiments.coverage import BallList, BestOf, Grouped, Study, run_study
-from gemviz.experiments.coverage.cases import cases, misses_by_beta
+from gemviz.experiments.coverage import (
+    BallList,
+    BestOf,
+    Grouped,
+    Study,
+    cases,
+    misses_by_beta,
+    run_study,
+)
 from gemviz.figures.coverage import misses_figure, risk_figure, stacked_figure
 
 STUDY = Study(n=80, trials=75, seed=2)

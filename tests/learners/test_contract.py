@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from gemviz.data import load_sample
 from gemviz.errors import InputError
-from gemviz.experiments.properties import check_properties
+from gemviz.experiments.property_search import check_properties
 from gemviz.experiments.truth import Truth
 from gemviz.fields import reader
 from gemviz.kernels import RBF, FeatureMap, Lifted

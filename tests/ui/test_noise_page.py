@@ -10,7 +10,7 @@ from gemviz.kernels.catalogue import KERNELS
 from gemviz.learners import SVM
 from gemviz.scene.model import EDITED
 from gemviz.settings import PAPER_SEED
-from gemviz.ui.noise.controls import TOPIC
+from gemviz.ui.views.noise import TOPIC
 from tests.pages import go, page_text, parts, run_page, scenes, shown
 
 pytestmark = pytest.mark.slow

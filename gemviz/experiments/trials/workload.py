@@ -1,7 +1,7 @@
 """How much of the app's server a series of trials may take. The library has no such limits."""
 
 from gemviz.errors import InputError
-from gemviz.experiments.trials.series import Series
+from gemviz.experiments.engine import Series
 from gemviz.learners.contract import D, Learner
 
 # Work is counted in steps of GEM. Figure 4 may take 400 × 50 of them.

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from gemviz.figures.race import race_figure
+from gemviz.figures.comparison import race_figure
 from gemviz.formatting import counted
 from gemviz.report import render_report
 from gemviz.spreadsheet import to_csv

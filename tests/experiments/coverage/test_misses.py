@@ -1,7 +1,7 @@
 import pytest
 from scipy.stats import binomtest
 
-from gemviz.experiments.coverage.misses import MissCount
+from gemviz.experiments.misses import MissCount
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,16 @@ from gemviz import BallListClassifier, GEMClassifier
 from gemviz.bounds import holdout_bound
 from gemviz.data.edits import Edit
 from gemviz.data.measured import BUNDLED
-from gemviz.experiments.noise.breakdown import Breakdown
-from gemviz.experiments.noise.duel import Duel
-from gemviz.experiments.noise.flips import NoisySamples
-from gemviz.experiments.noise.posterior import CandidateGroups, gibbs_risk, vote_map
-from gemviz.experiments.noise.statements import AVERAGE, THIS_DRAW, all_statements
-from gemviz.experiments.noise.sweep import NoiseSweep, Stretch
+from gemviz.experiments.noise import Duel, NoiseSweep, NoisySamples, Stretch
+from gemviz.experiments.posterior import (
+    AVERAGE,
+    THIS_DRAW,
+    Breakdown,
+    CandidateGroups,
+    all_statements,
+    gibbs_risk,
+    vote_map,
+)
 from gemviz.experiments.truth import Truth
 from gemviz.kernels import Linear
 from gemviz.learners import GEM

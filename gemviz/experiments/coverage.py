@@ -1,0 +1,433 @@
+"""Monte Carlo tests of the guarantee: on how many training sets does the interval miss?"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from types import EllipsisType
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gemviz.bounds.arguments import probabilities
+from gemviz.data.catalogue import Dataset, as_population
+from gemviz.data.sample import Population, Sample
+from gemviz.errors import InputError
+from gemviz.experiments.contenders import (
+    Contender,
+    Entries,
+    Entry,
+    checked_entries,
+    line_up,
+    named,
+    own_name,
+)
+from gemviz.experiments.engine import (
+    RISK,
+    WRONG_OR_ABSTAINS,
+    Columns,
+    Series,
+    Trial,
+    dataset_name,
+    run_trials,
+    setting_columns,
+    statements_of,
+)
+from gemviz.experiments.flaws import BestOf, Flaw, Grouped, Shifted
+from gemviz.experiments.misses import (
+    WHOLE_RISK,
+    WITH_ABSTENTIONS,
+    Coverage,
+    MissCount,
+    Quantity,
+    class_quantities,
+)
+from gemviz.experiments.truth import Estimate, Truth
+from gemviz.fields import ChoiceField, ChoicesField, FlagField, NumberField, Reader
+from gemviz.kernels.catalogue import KERNEL_TITLES, KERNELS, read_kernel
+from gemviz.learners.ball_list.learner import BallList
+from gemviz.learners.catalogue import ALGORITHM, as_learner, read_learner
+from gemviz.learners.contract import D, Fit, Learner, Training, check_d
+from gemviz.learners.gem.learner import GEM
+from gemviz.progress import Progress, quietly
+from gemviz.settings import DATASET, NOISE, SEED, DataSettings, N
+
+__all__ = [
+    "BallList",
+    "BestOf",
+    "Grouped",
+    "Results",
+    "Shifted",
+    "Study",
+    "run_study",
+    "run_trials",
+]
+
+FIGURE_4_KERNELS = ("linear", "lifted")
+
+
+@dataclass(frozen=True)
+class Study(Series):
+    """The defaults are Figure 4 of Garatti and Campi.
+
+    Attributes
+    ----------
+    dataset, n, noise : a generated dataset's name, a Rule or a Distribution, and the size of
+        each training set.
+    kernels : a list of kernels, or a dict of them by name. They take turns, each on training sets
+        of its own. An entry may also be a whole learner, which is used as it is.
+    d : the step limit, or None for no limit.
+    trials : how many training sets each kernel gets.
+    seed : the root from which each trial's seed is spawned.
+    flaw : an assumption to break, or None.
+    ball_list : a BallList to test in place of GEM; `learner` takes one too.
+    learner : a Learner or a scikit-learn classifier; GEM by default. It keeps its own kernel and
+        d unless `kernels` or `d` is given.
+    """
+
+    dataset: Dataset = DATASET.default
+    n: int = N.default
+    noise: float = NOISE.default
+    kernels: Entries | EllipsisType = ...
+    d: int | EllipsisType | None = ...
+    trials: int = 200
+    seed: int = SEED.default
+    flaw: Flaw | None = None
+    ball_list: BallList | None = None
+    learner: Any = None
+
+    def __post_init__(self) -> None:
+        as_population(self.dataset, self.noise)
+        self._require_whole(n=1, trials=1, seed=0)
+        if not isinstance(self.flaw, Flaw | None):
+            raise InputError(f"flaw must be Shifted, Grouped, BestOf or None, not {self.flaw!r}.")
+        if not isinstance(self.ball_list, BallList | None):
+            raise InputError(f"ball_list must be a BallList or None, not {self.ball_list!r}.")
+        if self.ball_list and self.learner is not None:
+            raise InputError("Give either learner or ball_list, not both.")
+        own = None if self.learner is None else as_learner(self.learner)
+        d = (own.d if own else D.default) if self.d is ... else self.d
+        check_d(d)
+        kernels = self.kernels
+        if kernels is ...:
+            kernels = [Entry(own.kernel, own_name(own))] if own else FIGURE_4_KERNELS
+        vars(self).update(learner=own, d=d, kernels=checked_entries(kernels, "kernels"))
+        if not self.lineup:
+            raise InputError("A study needs at least one kernel.")
+
+    @cached_property
+    def lineup(self) -> tuple[Contender, ...]:
+        learner: Learner = self.learner or self.ball_list or GEM()
+        if learner.d != self.d:
+            learner = replace(learner, d=vars(self)["d"])
+        return line_up(vars(self)["kernels"], learner)
+
+    @property
+    def kernel_names(self) -> list[str]:
+        """For files: a kernel's name in links, unless it was given a name or needs a longer one."""
+        known = {entry.kind: name for name, entry in KERNELS.items()}
+        learners = [contender.learner for contender in self.lineup]
+        short = [known.get(type(learner.kernel), "function") for learner in learners]
+        return [
+            name if short.count(name) == 1 and contender == unnamed else contender.name
+            for name, contender, unnamed in zip(short, self.lineup, named(learners), strict=True)
+        ]
+
+    @property
+    def total(self) -> int:
+        return self.trials * len(self.lineup)
+
+    @property
+    def tries(self) -> int:
+        return self.flaw.tries if isinstance(self.flaw, BestOf) else 1
+
+    @property
+    def training_population(self) -> Population:
+        return as_population(self.dataset, self.noise)
+
+    @property
+    def population(self) -> Population:
+        return self.flaw.in_use(self.training_population) if self.flaw else self.training_population
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.training_population.generator.classes
+
+    def sample(self, seed: int) -> Sample:
+        if self.flaw:
+            return self.flaw.sample(self.training_population, self.n, seed)
+        return self.training_population.sample(self.n, seed)
+
+    def training(self, seed: int) -> Training:
+        return self.sample(seed).training(seed)
+
+    def learn(self, number: int, progress: Progress = quietly) -> Fit:
+        if self.tries == 1:
+            return super().learn(number, progress)
+        seed, source = self.seed_of(number), self.training_population.generator
+        retries = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(0,)))
+        best = self.contender_of(number).learner.best_of(
+            self.tries,
+            self.training(seed),
+            lambda count: source.draw(count, self.noise, retries),
+            retries,
+        )
+        return best.fit
+
+    def measure(self, truth: Truth) -> tuple[Estimate, ...]:
+        return *super().measure(truth), *truth.per_class
+
+    def is_void(self, *, corrected: bool = False) -> bool:
+        """Whether the flaw leaves no guarantee. Certifying at β/M repairs the best of M."""
+        repaired = corrected and isinstance(self.flaw, BestOf)
+        return self.flaw is not None and not self.flaw.harmless and not repaired
+
+    def explain_flaw(self, *, corrected: bool = False) -> str:
+        """What was done to the assumptions, and what that leaves of the guarantee."""
+        if self.flaw is None:
+            return ""
+        if self.flaw.harmless:
+            return f"“{self.flaw.title}” changes nothing, so the guarantee stands."
+        learner = self.lineup[0].learner
+        if corrected and isinstance(self.flaw, BestOf):
+            return self.flaw.explain_corrected(learner)
+        return self.flaw.explain(learner)
+
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """A study and its trials, in order: all of them, or any that have been run."""
+
+    study: Study
+    trials: tuple[Trial, ...]
+
+    @cached_property
+    def quantities(self) -> dict[str, Quantity]:
+        """Those that every learner so far certifies, by name."""
+        lineup, classes = self.study.lineup, self.study.classes
+        firsts = self.trials[: len(lineup)]
+        by_class = all(trial.evidence.certificate(0.5, classes).per_class for trial in firsts)
+        found = [WHOLE_RISK]
+        if any(each.learner.abstains for each in lineup) or self._abstained():
+            found.append(WITH_ABSTENTIONS)
+        if by_class:
+            found += class_quantities(classes)
+        return {quantity.name: quantity for quantity in found}
+
+    def _abstained(self) -> bool:
+        """A learner of one's own may abstain without saying that it does."""
+        return any(trial.truths[RISK] != trial.truths[WRONG_OR_ABSTAINS] for trial in self.trials)
+
+    def judged(self, beta: float, quantity: str = "risk", *, corrected: bool = False) -> Coverage:
+        """Compare each trial's certificate at `beta` with the truth. Nothing is run again.
+
+        `quantity` is "risk" or, where the learner certifies them, "wrong_or_abstains", "class_a",
+        "class_b" and so on. With `corrected`, the best of M tries is certified at β/M.
+        """
+        if not self.trials:
+            raise InputError("No trial has finished yet.")
+        if quantity not in self.quantities:
+            offered = "its " + ", ".join(self.quantities)
+            raise InputError(f"This learner certifies only {offered}, not {quantity}.")
+        study, statement = self.study, self.quantities[quantity].statement
+        level = float(probabilities("beta", beta)) / (study.tries if corrected else 1)
+        evidence = [trial.evidence for trial in self.trials]
+        stated = statements_of(evidence, len(study.classes), level, statement)
+        truths = [trial.truths[statement] for trial in self.trials]
+        return Coverage(
+            **vars(stated),
+            study=study,
+            numbers=np.array([trial.number for trial in self.trials]),
+            subject=self.quantities[quantity],
+            beta=beta,
+            level=level,
+            void=study.is_void(corrected=corrected),
+            truth=np.array([truth.value for truth in truths]),
+            standard_error=np.array([truth.standard_error for truth in truths]),
+        )
+
+    def columns(self, beta: float, *, corrected: bool = False) -> Columns:
+        """An entry a trial: every certificate beside the truth, and then the settings."""
+        names = self.study.kernel_names
+        columns: Columns = {
+            "trial": [trial.number + 1 for trial in self.trials],
+            "seed": [trial.seed for trial in self.trials],
+            "kernel": [names[trial.number % len(names)] for trial in self.trials],
+        }
+        for quantity in self.quantities:
+            judged = self.judged(beta, quantity, corrected=corrected)
+            columns["beta"] = [judged.level] * len(judged)
+            prefix = "" if quantity == WHOLE_RISK.name else f"{quantity}_"
+            columns |= {
+                f"{prefix}k": judged.k.tolist(),
+                f"{prefix}n": judged.n.tolist(),
+                f"{prefix}lower": [judged.lower_of(row) for row in range(len(judged))],
+                f"{prefix}upper": judged.upper.tolist(),
+                f"{prefix}risk": judged.truth.tolist(),
+                f"{prefix}standard_error": judged.standard_error.tolist(),
+                f"{prefix}miss": judged.missed.astype(int).tolist(),
+            }
+        study, flaw = self.study, self.study.flaw
+        return columns | setting_columns(
+            study,
+            self.trials,
+            dataset=dataset_name(study.dataset),
+            noise=float(study.noise),
+            flaw=flaw.name if flaw else "none",
+            flaw_size=flaw.amount if flaw else 0,
+            guaranteed=int(not study.is_void(corrected=corrected)),
+            study_beta=beta,
+        )
+
+    def table(self, beta: float, *, corrected: bool = False) -> "pd.DataFrame":
+        """`columns` as a data frame, with NaN for a lower bound that is withheld."""
+        import pandas as pd
+
+        table = pd.DataFrame(self.columns(beta, corrected=corrected))
+        return table.astype({name: float for name in table if str(name).endswith("lower")})
+
+
+def run_study(study: Study, n_jobs: int | None = None) -> Results:
+    """Run every trial, with `n_jobs` as for `run_trials`.
+
+    >>> results = run_study(Study(n=100, trials=20))
+    >>> results.judged(beta=1e-4).tally().misses
+    0
+    """
+    return Results(study, tuple(run_trials(study, n_jobs)))
+
+
+_BETAS = (0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9)
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """One way of getting certificates, and its name for people."""
+
+    title: str
+    results: Results
+    corrected: bool = False
+
+    def judged(self, beta: float, quantity: str = "risk") -> Coverage:
+        return self.results.judged(beta, quantity, corrected=self.corrected)
+
+
+def cases(*studies: Results) -> list[Case]:
+    """A case for each study that has trials. The best of M is two: as it is, and at β/M."""
+    found = []
+    for results in studies:
+        if results.trials:
+            flaw = results.study.flaw
+            found.append(Case(flaw.title if flaw else "Assumptions hold", results))
+            if isinstance(flaw, BestOf):
+                found.append(Case(f"{flaw.title}, at β/{flaw.tries:,}", results, corrected=True))
+    return found
+
+
+def misses_by_beta(
+    compared: list[Case], beta: float, quantity: str = "risk"
+) -> dict[str, list[list[MissCount]]]:
+    """By each case's title and then by kernel, the misses at `beta` and from 0.01 to 0.9."""
+    betas = sorted({beta, *_BETAS})
+    by_beta = {
+        case.title: [case.judged(each, quantity).tallies for each in betas] for case in compared
+    }
+    return {title: [*map(list, zip(*rows, strict=True))] for title, rows in by_beta.items()}
+
+
+TESTED = ChoicesField(
+    name="tested",
+    label="Kernels",
+    help="Up to four. Each gets training sets of its own, and is judged alone.",
+    default=FIGURE_4_KERNELS,
+    options=KERNEL_TITLES,
+    fewest=1,
+    most=4,
+)
+TRIALS = NumberField(
+    name="trials",
+    label="Trials per kernel",
+    help="Each trial draws a new training set. Without a miss, it takes about 3.7/β to confirm β.",
+    default=Study.trials,
+    low=1,
+    high=1000,
+    stops=(1, 5, 10, 20, 50, 100, 200, 300, 500, 1000),
+)
+# What this page called the learner before the pages shared one.
+ALIASES = {"method": ALGORITHM.name}
+FLAW = ChoiceField(
+    name="flaw",
+    label="Break an assumption",
+    help="The same trials also run with nothing broken, for comparison.",
+    default="none",
+    options={
+        "none": "None",
+        Shifted.name: "Shifted test data",
+        Grouped.name: "Dependent examples",
+        BestOf.name: "Best of many tries",
+    },
+)
+SHIFT = NumberField(
+    name="shift",
+    label="Size of the shift",
+    help="After training, x₁ reads too high by this much, like a drifting sensor. The data are "
+    "about 10 units wide.",
+    default=Shifted.distance,
+    low=0.0,
+    high=10.0,
+    stops=(0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0),
+)
+GROUP = NumberField(
+    name="group",
+    label="Near-copies in a group",
+    help="The examples come in groups, like repeated readings of one patient, but N counts them "
+    "all.",
+    default=Grouped.size,
+    low=1,
+    high=100,
+    stops=(1, 2, 3, 4, 5, 7, 10, 20, 50, 100),
+)
+TRIES = NumberField(
+    name="best_of",
+    label="Tries M",
+    help="The learner tries this many times on one training set, and the best-looking certificate "
+    "is kept.",
+    default=BestOf.tries,
+    low=1,
+    high=200,
+    stops=(1, 2, 5, 10, 20, 50, 100, 200),
+)
+CORRECTED = FlagField(
+    name="corrected",
+    label="Certify at β/M",
+    help="Then all M certificates hold together, the best included.",
+    default=False,
+)
+
+
+def read_flaw(read: Reader) -> Flaw | None:
+    match read(FLAW):
+        case Shifted.name:
+            return Shifted(read(SHIFT))
+        case Grouped.name:
+            return Grouped(read(GROUP))
+        case BestOf.name:
+            return BestOf(read(TRIES))
+    return None
+
+
+def read_study(read: Reader) -> Study:
+    data = DataSettings.read(read)
+    kernels = [read_kernel(name, read) for name in read(TESTED)]
+    return Study(
+        dataset=data.source,
+        n=data.n,
+        noise=data.noise,
+        kernels=kernels,
+        trials=read(TRIALS),
+        seed=data.seed,
+        flaw=read_flaw(read),
+        learner=read_learner(read(ALGORITHM), kernels[0], read),
+    )

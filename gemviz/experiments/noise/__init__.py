@@ -1,1 +1,0 @@
-"""GEM and the randomised ball list on noisy labels."""

@@ -1,1 +1,0 @@
-"""The figures of the Noisy labels page."""

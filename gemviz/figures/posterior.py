@@ -1,0 +1,213 @@
+"""Charts of the ball list's posterior, and of the bounds that follow from it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from gemviz.arrays import Ints
+from gemviz.data.sample import Sample
+from gemviz.experiments.posterior import Breakdown, CandidateGroups, NoiseBound, VoteMap
+from gemviz.figures import palette
+from gemviz.figures.feature_space import class_marks, marks
+from gemviz.figures.style import axis, literal, new_figure
+from gemviz.formatting import counted, estimate, percent
+from gemviz.scene.building import MOST_POINTS
+from gemviz.scene.look import class_name
+
+_FULL_OPACITY = 0.5
+_SMALLEST_MARK, _LARGEST_MARK = 5, 56
+
+
+def _layer(votes: VoteMap, label: int, name: str, **style: Any) -> dict[str, Any]:
+    return {
+        "type": "heatmap",
+        "x": votes.xs,
+        "y": votes.ys,
+        "zmin": 0,
+        "zmax": 100,
+        "z": np.rint(100 * votes.shares[label]).astype(np.uint8),
+        "zsmooth": "best",
+        "hovertemplate": f"%{{z}}% of draws say {literal(class_name(name))}<extra></extra>",
+        **style,
+    }
+
+
+def _layers(votes: VoteMap, classes: tuple[str, ...]) -> list[dict[str, Any]]:
+    """A class's colour where the draws agree on it, fading as they disagree."""
+
+    def shade(label: int, opacity: float = _FULL_OPACITY) -> str:
+        return palette.translucent(palette.colour(label), opacity)
+
+    if len(classes) == 2:
+        scale = [[0, shade(0)], [0.5, shade(0, 0)], [0.5, shade(1, 0)], [1, shade(1)]]
+        title = {"text": f"Draws that say {literal(class_name(classes[1]))}", "side": "right"}
+        bar = {"title": title, "ticksuffix": "%", "thickness": 12, "outlinewidth": 0, "len": 0.9}
+        return [_layer(votes, 1, classes[1], colorscale=scale, colorbar=bar)]
+    layers = []
+    leaders = votes.shares.argmax(axis=0)
+    for label in np.unique(leaders).tolist():
+        scale = [[0, shade(label, 0)], [0.4, shade(label, 0)], [1, shade(label)]]
+        layer = _layer(votes, label, classes[label], colorscale=scale, showscale=False)
+        # Only the leading class answers the pointer.
+        leading = np.where(leaders == label, layer["z"], np.nan).astype(np.float32)
+        layers.append(layer | {"z": leading, "hoverongaps": False, "zsmooth": False})
+    return layers
+
+
+def vote_figure(votes: VoteMap, sample: Sample, compression: Ints) -> go.Figure:
+    """The votes under the examples, with rings on the drawn list's compression set."""
+    window, (across, up) = sample.window, map(literal, sample.features)
+    frame: dict[str, Any] = {"showgrid": False, "mirror": True, "constrain": "domain"}
+    figure = new_figure(
+        axis(across, range=[window.left, window.right], constraintoward="right", **frame),
+        axis(up, range=[window.bottom, window.top], **frame)
+        | ({"scaleanchor": "x"} if sample.equal_axes else {}),
+    )
+    figure.update_layout(legend={"x": 1, "xanchor": "right"})
+    examples = class_marks(sample.points[:MOST_POINTS].T, sample)
+    faint = {"marker": {"opacity": 0.6, "size": 4.5}, "hoverinfo": "skip"}
+    ring = {"color": palette.INK, "symbol": "circle-open", "size": 11}
+    rings = marks(sample.X[compression].T, "Compression set", **ring)
+    layers = _layers(votes, sample.classes)
+    return figure.add_traces([*layers, *(each.update(faint) for each in examples), rings])
+
+
+def _count_axis(title: str, counts: Ints) -> dict[str, Any]:
+    low, high = int(counts.min()), int(counts.max())
+    room = max(0.15 * (high - low), 1.4)
+    step = 1 if high - low < 8 else None
+    return axis(title, range=[max(low - room, -0.9), high + room], dtick=step, tickformat=",d")
+
+
+def candidates_figure(groups: CandidateGroups) -> go.Figure:
+    """The axes span the contending lists. Hopeless ones would squeeze those into a corner."""
+    figure = new_figure(
+        _count_axis("Training errors", groups.errors[groups.contending]),
+        _count_axis("Compression size k", groups.sizes[groups.contending]),
+    )
+    figure.update_layout(legend_itemsizing="constant")
+    likely = groups.contending
+    diameters = np.maximum(_LARGEST_MARK * np.sqrt(groups.chances), _SMALLEST_MARK)
+    texts = np.array(
+        [
+            f"{counted(count, 'list')} with k = {size:,} and {counted(errors, 'error')}<br>"
+            f"Chance of a draw: {percent(chance) if possible else 'almost none'}"
+            for count, size, errors, chance, possible in zip(
+                groups.counts,
+                groups.sizes,
+                groups.errors,
+                groups.chances.round(9),
+                likely,
+                strict=True,
+            )
+        ]
+    )
+    kinds = (
+        ("Almost never drawn", ~likely, palette.ABSTENTION),
+        ("May be drawn", likely, palette.BOUND),
+    )
+    for name, rows, colour in kinds:
+        figure.add_scatter(
+            x=groups.errors[rows].tolist(),
+            y=groups.sizes[rows].tolist(),
+            name=name,
+            mode="markers",
+            hovertext=texts[rows].tolist(),
+            hoverinfo="text",
+            marker={
+                "size": diameters[rows].tolist(),
+                "color": colour,
+                "opacity": 0.6,
+                "line": {"width": 0},
+            },
+        )
+    figure.add_scatter(
+        x=[int(groups.errors[groups.drawn])],
+        y=[int(groups.sizes[groups.drawn])],
+        name="This draw",
+        mode="markers",
+        hoverinfo="skip",
+        marker={"symbol": "diamond", "size": 9, "color": palette.INK},
+    )
+    return figure
+
+
+_SUBJECT_COLOURS = (palette.BOUND, palette.colour(5), palette.ABSTENTION)
+_SUBJECT_PATTERNS = ("", "/", ".")
+_PATTERN = {"fillmode": "overlay", "fgcolor": palette.PAPER, "solidity": 0.12}
+
+
+def _signed(change: float) -> str:
+    return f"{'−' if change < 0 else '+'}{percent(round(abs(change), 6))}"
+
+
+def _bars(names: Sequence[str], longest: float) -> go.Figure:
+    """One row for each name, from the top, with room for a number after the longest bar."""
+    rows = axis(
+        categoryorder="array",
+        categoryarray=names,
+        autorange="reversed",
+        showgrid=False,
+        ticklabelstandoff=6,
+    )
+    risk = axis("Risk", share=True, range=[0, 1.12 * longest])
+    return new_figure(risk, rows, barmode="overlay", margin={"l": 10, "r": 45, "t": 10, "b": 10})
+
+
+def breakdown_figure(breakdown: Breakdown) -> go.Figure:
+    """A waterfall from the training errors to Theorem 5."""
+    steps, total = breakdown.steps, "Bound (Theorem 5)"
+    figure = _bars([*(step.name for step in steps), total], max(step.after for step in steps))
+    colours = [
+        palette.ABSTENTION if step.nats is None else palette.colour(2 if step.nats < 0 else 1)
+        for step in steps
+    ]
+    figure.add_bar(
+        y=[*(step.name for step in steps), total],
+        base=[*(min(step.before, step.after) for step in steps), 0],
+        x=[*(abs(step.change) for step in steps), breakdown.bound],
+        text=[*(_signed(step.change) for step in steps), percent(breakdown.bound)],
+        marker_color=[*colours, palette.BOUND],
+        orientation="h",
+        textposition="outside",
+        cliponaxis=False,
+        hoverinfo="skip",
+    )
+    return figure
+
+
+def statements_figure(statements: Sequence[NoiseBound]) -> go.Figure:
+    """A bar for each bound, coloured by what it bounds, and a mark at that true risk."""
+    figure = _bars([row.name for row in statements], max(row.upper for row in statements))
+    subjects = dict.fromkeys(row.subject for row in statements)
+    for subject, colour, pattern in zip(subjects, _SUBJECT_COLOURS, _SUBJECT_PATTERNS, strict=True):
+        rows = [row for row in statements if row.subject == subject]
+        figure.add_bar(
+            y=[row.name for row in rows],
+            x=[row.upper for row in rows],
+            name=subject,
+            text=[percent(row.upper) for row in rows],
+            orientation="h",
+            textposition="outside",
+            cliponaxis=False,
+            hoverinfo="skip",
+            marker={"color": colour, "pattern": {"shape": pattern, **_PATTERN}},
+        )
+    if risks := {row.name: row.risk for row in statements if row.risk}:
+        figure.add_scatter(
+            y=list(risks),
+            x=[risk.value for risk in risks.values()],
+            name="True risk",
+            hovertext=[estimate(risk.value, risk.standard_error) for risk in risks.values()],
+            mode="markers",
+            hoverinfo="text",
+            marker={
+                "symbol": "diamond",
+                "size": 11,
+                "color": palette.TRUE_RISK,
+                "line": {"width": 1, "color": palette.PAPER},
+            },
+        )
+    return figure

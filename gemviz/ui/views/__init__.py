@@ -1,0 +1,1 @@
+"""The views that the pages are made of."""

@@ -1,0 +1,256 @@
+"""The controls and views of the Noisy labels page."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+
+import streamlit as st
+
+from gemviz.data.measured import BUNDLED
+from gemviz.experiments.noise import FLIPS, LEVELS, Duel, NoiseSweep, NoisySamples, is_slow
+from gemviz.experiments.posterior import Breakdown, CandidateGroups, all_statements, vote_map
+from gemviz.fields import ChoiceField, NumberField
+from gemviz.figures.posterior import (
+    breakdown_figure,
+    candidates_figure,
+    statements_figure,
+    vote_figure,
+)
+from gemviz.figures.sweeps import sweep_figure
+from gemviz.formatting import confidence, counted, estimate, percent, scientific
+from gemviz.learners.catalogue import ALGORITHM, LEARNERS
+from gemviz.learners.contract import D
+from gemviz.progress import Progress
+from gemviz.scene import Exhibit
+from gemviz.settings import NOISE
+from gemviz.ui import jobs, state
+from gemviz.ui.charts import download_table, show_chart, show_table
+from gemviz.ui.controls import control
+from gemviz.ui.pictures import show_pictures
+
+_USUAL_NOISE = 0.1
+
+TOPIC = ChoiceField(
+    name="topic",
+    label="View",
+    help="What to look at. The sample and the draw are the same in every view.",
+    default="pair",
+    options={
+        "pair": "Side by side",
+        "sweep": "Bound against noise",
+        "posterior": "The posterior",
+        "breakdown": "Where the bound comes from",
+        "bounds": "All the bounds",
+    },
+)
+# Those whose compression set grows with every error, and so have a reason to envy the ball list.
+RIVALS = [name for name, kind in LEARNERS.items() if D in kind.settings]
+
+
+def choose_limit() -> None:
+    """A learner that could abstain runs without a limit here."""
+    if not LEARNERS[state.read(ALGORITHM)].abstains:
+        control(D)
+
+
+def noise_field(samples: NoisySamples) -> NumberField[float]:
+    """The page has a slider of its own, since the shared one starts with no noise to look at."""
+    state.keep_per(samples.adds_noise and samples.data.dataset, FLIPS.name)
+    if samples.adds_noise:
+        about = (
+            "The chance that a label is changed to another class, on top of the data's own noise."
+        )
+        return replace(FLIPS, label="Added label noise", help=about)
+    about = (
+        f"{NOISE.help} It starts at the other pages' noise, or at {_USUAL_NOISE:.0%} if they have "
+        "none, and does not change theirs."
+    )
+    return replace(FLIPS, help=about, default=samples.data.noise or _USUAL_NOISE)
+
+
+def show_notes(samples: NoisySamples, noise: float) -> None:
+    notes = [
+        "**Do not shop for κ or for the draw.** The ball list's guarantee is for a κ fixed "
+        "beforehand and one draw. Trying values of κ, temperatures or seeds and keeping the lowest "
+        "bound voids it."
+    ]
+    if samples.data.table is not None:
+        notes.append("Real data have no known true risk. The rows are assumed to be independent.")
+    if samples.adds_noise and noise:
+        notes.append("The bounds are for labels with the added noise.")
+    if samples.data.dataset in BUNDLED:
+        notes.append(f"Data: {BUNDLED[samples.data.dataset].credit}")
+    st.caption(" ".join(notes))
+
+
+def show_pair(duel: Duel) -> None:
+    rival, pair = duel.rival, (duel.rival, duel.ball_list)
+    exhibit = Exhibit(pair, headings=[each.learner.title for each in pair], card="bar")
+    show_pictures(exhibit, "noise", "max(16rem, 100vh - 25rem)")
+    notes = [
+        f"{rival.learner.title} needs {rival.certificate.k:,} of the {rival.certificate.n:,} "
+        f"examples. The list needs {duel.certificate.k:,}, for "
+        f"{counted(len(duel.run.balls.edges), 'ball')} and a default label, and makes "
+        f"{counted(duel.certificate.errors, 'error')} on the others."
+    ]
+    if rival.learner.d is None:
+        notes.append(f"{rival.learner.title} has no limit d here, so neither abstains.")
+    if not duel.sample.edited:
+        notes.append(
+            f"Each bar holds with confidence {confidence(duel.beta)}. For the ball list, "
+            "that also covers the luck of its draw."
+        )
+    st.caption(" ".join(notes))
+
+
+# Up to these sizes the sweep starts unasked. A link cannot start a longer one.
+_QUICK_ROWS, _QUICK_SCANNED_ROWS = 1000, 200
+
+
+def _columns(sweep: NoiseSweep) -> dict[str, list[float]]:
+    columns = {"noise": sweep.noises.tolist()}
+    kinds = {
+        "bound": sweep.bounds,
+        "true risk": sweep.risks,
+        "standard error": sweep.standard_errors,
+    }
+    for kind, rows in kinds.items():
+        if rows is not None:
+            columns |= {f"{name} {kind}": rows[i].tolist() for i, name in enumerate(sweep.names)}
+    return columns
+
+
+def show_sweep(
+    samples: NoisySamples,
+    compare: Callable[[float], Duel],
+    slider: NumberField[float],
+    key: Hashable,
+) -> None:
+    """`compare` gives the duel at a level of noise, and `key` stands for all else that it uses.
+
+    A click on the chart moves `slider`.
+    """
+    current = state.read(slider)
+    here = compare(current)
+
+    def step(number: int, _: Progress) -> Duel:
+        duel = compare(LEVELS[number])
+        NoiseSweep.of({0.0: duel})  # Fits both, here and not on the page.
+        return duel
+
+    slow = is_slow(here.rival_learner.kernel, here.sample)
+    quick = len(here.sample.y) <= (_QUICK_SCANNED_ROWS if slow else _QUICK_ROWS)
+    last = jobs.find("noise")
+    start = quick or bool(last and (last.running or last.done))
+    job = jobs.series("noise", (samples, key), step, len(LEVELS), label="Levels", start=start)
+    jobs.show(job)
+    if not (job.results or job.running):
+        st.info(f"This chart fits both learners at {len(LEVELS)} levels of noise. Press Run.")
+    if not job.results:
+        return
+    duels = dict(zip(LEVELS, job.results, strict=False)) | {current: here}
+    levels, sweep = list(duels), NoiseSweep.of(duels)
+
+    def move_slider(level: object) -> None:
+        if level in levels:
+            state.write(slider, level)
+
+    description = "The bounds of both learners against the share of labels flipped"
+    show_chart(
+        sweep_figure(sweep, current), "noise-sweep", description, height=25, on_click=move_slider
+    )
+    st.caption(
+        "One sample, with more and more of its labels flipped. Click a mark to take its noise. "
+        "The data's shape matters too: a disc is one ball, but a checkerboard needs many."
+    )
+    download_table("Chart as CSV", _columns(sweep), "noise-sweep")
+
+
+def show_posterior(duel: Duel) -> None:
+    run, sample = duel.run, duel.sample
+    posterior, groups = run.posterior, CandidateGroups.of(run)
+    spread = counted(round(posterior.effective_count), "equally likely list")
+    left, right = st.columns(2)
+    with left:
+        figure = vote_figure(vote_map(run, sample), sample, run.compression)
+        show_chart(figure, "votes", "How often a drawn list gives each label", height=25)
+        st.caption("Full colour: the draws agree. Faded: they disagree. Rings mark this draw.")
+    with right:
+        description = "The candidate lists by size, training errors and chance of being drawn"
+        show_chart(candidates_figure(groups), "candidates", description, height=25)
+        st.caption(
+            f"A mark's area is the chance of drawing such a list. The search found "
+            f"{counted(len(posterior.sizes), 'list')}, and the poorest may lie off the chart. The "
+            f"draw is spread as widely as over {spread}."
+        )
+        columns = {
+            "examples": posterior.sizes,
+            "training errors": posterior.errors,
+            "ln P(message)": posterior.log_messages,
+            "chance of being drawn": posterior.rescaled,
+        }
+        saved = {name: column.tolist() for name, column in columns.items()}
+        download_table("Candidates as CSV", saved, "candidates")
+
+
+def _reasons(duel: Duel) -> list[str]:
+    run = duel.run
+    evidence, chance = run.evidence, float(run.posterior.rescaled[run.chosen])
+    return [
+        f"{evidence.errors:,} wrong of the {evidence.n_rest:,} others",
+        f"which {evidence.size:,} of the {evidence.n:,} examples",
+        f"how they make {counted(len(run.balls.edges), 'ball')} and a default label",
+        f"β = {scientific(duel.beta)}",
+        f"κ = {evidence.kappa:g}",
+        f"this list had a chance of {percent(min(chance, 1))}",
+    ]
+
+
+def show_breakdown(duel: Duel) -> None:
+    breakdown = Breakdown.of(duel.run.evidence, duel.beta)
+    steps = breakdown.steps
+    verdict = "gains" if breakdown.bound < breakdown.classical else "loses"
+    if percent(breakdown.bound) == percent(breakdown.classical):
+        verdict = "changes next to nothing"
+    left, right = st.columns([1.1, 1])
+    with left:
+        description = "The steps from the training errors to the bound of Theorem 5"
+        show_chart(breakdown_figure(breakdown), "breakdown", description, height=24)
+    with right:
+        st.markdown(
+            f"**Here randomising {verdict}:** Theorem 5 gives {percent(breakdown.bound)}, and the "
+            f"classical bound of the same list {percent(breakdown.classical)}. It gains when the "
+            "draw is spread over many lists that are nearly as good."
+        )
+        shown: dict[str, Sequence[object]] = {
+            "Step": [step.name for step in steps],
+            "Why": _reasons(duel),
+            "Nats": ["" if s.nats is None else f"{s.nats:z.1f}".replace("-", "−") for s in steps],
+        }
+        saved: dict[str, Sequence[object]] = {
+            **shown,
+            "Nats": [step.nats for step in steps],
+            "Bound so far": [step.after for step in steps],
+        }
+        show_table(shown, "breakdown-steps", saved)
+        st.caption("A cost in nats is −ln of a chance. Its bar depends on the order of the steps.")
+
+
+def show_statements(duel: Duel) -> None:
+    rows = all_statements(duel)
+    shown: dict[str, Sequence[object]] = {
+        "Bound": [row.name for row in rows],
+        "On the risk of": [row.subject for row in rows],
+    }
+    saved = shown | {"upper": [row.upper for row in rows]}
+    shown["At most"] = [percent(row.upper) for row in rows]
+    if risks := [row.risk for row in rows if row.risk]:
+        shown["True ± standard error"] = [estimate(r.value, r.standard_error) for r in risks]
+        saved["true"] = [risk.value for risk in risks]
+        saved["standard error"] = [risk.standard_error for risk in risks]
+    description = "Every bound on one scale, coloured by the risk that it bounds"
+    show_chart(statements_figure(rows), "all-bounds", description, height=24)
+    st.caption(
+        f"Each holds with confidence {confidence(duel.beta)} on its own, so the lowest of "
+        "them does not. The numbered ones are from Shah's paper."
+    )
+    show_table(shown, "all-bounds-table", saved)
