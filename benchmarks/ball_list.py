@@ -10,9 +10,9 @@ from gemviz.experiments.noise.comparison import Comparison
 from benchmarks.hardware import describe_hardware
 from benchmarks.timing import timed
 from gemviz import BallListClassifier, GEMClassifier
-from gemviz.data.generators import GENERATORS
-from gemviz.data.measured import BUNDLED
-from gemviz.data.sample import generate
+from gemviz.data import load_sample
+from gemviz.data.planar import PLANAR
+from gemviz.data.tables import BUNDLED
 from gemviz.kernels.catalogue import as_kernel
 
 _BETA, _SAMPLES = 1e-4, 20
@@ -23,13 +23,15 @@ Trial = Callable[[int], tuple[float, ...]]
 
 
 def _generated(name: str, n: int, noise: float, kernel: str, seed: int) -> tuple[float, ...]:
-    both = Comparison.of(generate(name, n, noise, seed), as_kernel(kernel), _BETA, seed)
+    both = Comparison.of(
+        load_sample(name, n=n, noise=noise, seed=seed), as_kernel(kernel), _BETA, seed
+    )
     return both.gem.certificate.upper, both.certificate.upper, both.certificate.bounds.classical
 
 
 def _real(name: str, seed: int) -> tuple[float, ...]:
     """All features, unscaled. Only the initial example, the search and the draw vary."""
-    table = BUNDLED[name].load()
+    table = BUNDLED[name]
     gem = GEMClassifier(random_state=seed).fit(table.X, table.y).certificate(_BETA)
     drawn = BallListClassifier(random_state=seed).fit(table.X, table.y).certificate(_BETA)
     return gem.upper, drawn.upper, drawn.bounds.classical
@@ -71,7 +73,7 @@ def _other_cases() -> Iterator[tuple[str, Trial]]:
 def _growth() -> None:
     _heading("Disc, 10% flipped", "Time, against GEM's", "Peak memory of the fit")
     for n in (500, 20_000, 200_000):
-        sample = generate("disc", n, 0.1, 0)
+        sample = load_sample("disc", n=n, noise=0.1, seed=0)
         fit = partial(BallListClassifier().fit, sample.X, sample.y)
         ours = timed(fit).seconds
         gem = timed(partial(GEMClassifier().fit, sample.X, sample.y), repeats=1).seconds
@@ -88,10 +90,11 @@ def main() -> None:
     print(f"Median bound in % over {_SAMPLES} seeds: GEM / ball list (seeds the ball list wins).")
     gains = []
     _heading("N = 500, linear kernel", *(f"{noise:.0%} flipped" for noise in _NOISES))
-    for name, generator in GENERATORS.items():
-        results = [_bounds(partial(_generated, name, 500, noise, "linear")) for noise in _NOISES]
+    for dataset in PLANAR:
+        trials = (partial(_generated, dataset.name, 500, noise, "linear") for noise in _NOISES)
+        results = [*map(_bounds, trials)]
         gains += [classical - drawn for _, drawn, classical in results]
-        _line(generator.title, *map(_cell, results))
+        _line(dataset.title, *map(_cell, results))
     _heading("Other cases", "GEM / ball list")
     for label, trial in _other_cases():
         _line(label, _cell(_bounds(trial)))

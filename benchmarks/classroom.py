@@ -21,7 +21,7 @@ from websockets.sync.client import ClientConnection, connect
 
 from benchmarks.browser import chromium
 from benchmarks.rows import Row, time_taken
-from gemviz.data.generators import GENERATORS
+from gemviz.data.planar import PLANAR
 from tests.browser.driver import App, Server
 
 _STUDENTS, _ALONE_CHANGES = 29, 150
@@ -31,7 +31,7 @@ _CHANGES = {
     "d": range(1, 61),
     "beta": (1e-6, 1e-4, 0.01, 0.1),
     "kernel": ("linear", "lifted", "polynomial", "rbf", "laplacian", "anisotropic", "periodic"),
-    "dataset": tuple(GENERATORS),
+    "dataset": tuple(dataset.name for dataset in PLANAR),
     "seed": range(1_000_000),
 }
 

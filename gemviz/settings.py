@@ -4,13 +4,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from gemviz.data.catalogue import Dataset, as_population
-from gemviz.data.generators import GENERATORS
-from gemviz.data.measured import BUNDLED, MOST_ROWS, Measurements
-from gemviz.data.rules import rule_generator
-from gemviz.data.sample import Population, Sample, blank_sample
-from gemviz.errors import InputError
-from gemviz.fields import ChoiceField, Field, FlagField, NumberField, Reader, TextField
+from gemviz.data.catalogue import DATASETS
+from gemviz.data.planar import RULE
+from gemviz.data.sample import Dataset, Sample
+from gemviz.data.tables import MOST_ROWS, STANDARDISE
+from gemviz.fields import ChoiceField, Field, NumberField, Reader
 from gemviz.formatting import scientific
 from gemviz.kernels import Kernel
 from gemviz.kernels.catalogue import (
@@ -21,32 +19,19 @@ from gemviz.kernels.catalogue import (
     kernel_texts,
     read_kernel,
 )
-from gemviz.kernels.rule import Rule
 from gemviz.learners.catalogue import ALGORITHM, LEARNERS, learner_texts, read_learner
 from gemviz.learners.contract import D, Learner
 from gemviz.learners.gem.learner import GEM
 
 # Picked because the linear and lifted kernels then give the paper's k = 35 and k = 11.
 PAPER_SEED = 1226
-TYPED, BLANK, TABLE = "rule", "blank", "table"
 
-GENERATED = {name: entry.title for name, entry in GENERATORS.items()} | {TYPED: "Your own rule"}
 DATASET = ChoiceField(
     name="dataset",
     label="Dataset",
     help="Generated datasets have a known true risk to compare with the bounds.",
     default="disc",
-    options=GENERATED
-    | {name: entry.title for name, entry in BUNDLED.items()}
-    | {BLANK: "Blank canvas", TABLE: "Your table"},
-)
-RULE = TextField(
-    name="rule",
-    label="Class B where",
-    help="A condition on x1 and x2, which run from −5 to 5. Compare with < or >, join with and, or "
-    "and not, and use the functions of a feature map. Press Enter to apply.",
-    default="x1^2 - x2 > 1",
-    check=lambda text: rule_generator(Rule(text)),
+    options={name: dataset.title for name, dataset in DATASETS.items()},
 )
 N = NumberField(
     name="n",
@@ -79,13 +64,6 @@ SEED = NumberField(
     high=2**32 - 1,
     show=str,
 )
-STANDARDISE = FlagField(
-    name="standardise",
-    label="Standardise",
-    help="Puts both features on one scale. The scale comes from a tenth of the rows (at least 10), "
-    "which are then left out of N: that keeps the certificate valid.",
-    default=False,
-)
 KERNEL = ChoiceField(
     name="kernel",
     label="Kernel",
@@ -115,109 +93,40 @@ FIELDS: tuple[Field[Any], ...] = (
     *(field for entry in KERNELS.values() for field in entry.settings),
     *FORMULA_PARAMETERS.values(),
 )
-FEATURE_NAMES = ("x1", "x2")
-
-
-def feature_fields(table: Measurements) -> tuple[ChoiceField, ChoiceField]:
-    """The two features to use, as column numbers from 1."""
-    options = {str(number): name for number, name in enumerate(table.features, 1)}
-    across, up = (str(column + 1) for column in table.first_pair)
-    advice = "The learner sees only these two features here. The Your data page fits on any number."
-    return (
-        ChoiceField("x1", "Feature across", advice, across, options),
-        ChoiceField("x2", "Feature up", advice, up, options),
-    )
 
 
 @dataclass(frozen=True)
 class DataSettings:
-    """Which sample. Only its `defining_fields` and `sampling_fields` have any effect."""
+    """Which sample: a dataset, and the settings that draw from it."""
 
-    dataset: str = DATASET.default
+    dataset: Dataset = DATASETS[DATASET.default]
     n: int = N.default
     noise: float = NOISE.default
     seed: int = SEED.default
-    table: Measurements | None = None
-    features: tuple[int, int] = (0, 1)
-    standardise: bool = STANDARDISE.default
-    rule: str = RULE.default
 
     def __post_init__(self) -> None:
-        DATASET.checked(self.dataset)
         N.checked(self.n)
         NOISE.checked(self.noise)
         SEED.checked(self.seed)
-        if self.table is None and not self.generated and self.dataset != BLANK:
-            raise InputError(f"The dataset “{self.dataset}” needs its table.")
 
     @classmethod
-    def read(cls, read: Reader, upload: Measurements | None = None) -> "DataSettings":
-        dataset, seed = read(DATASET), read(SEED)
-        table = upload if dataset == TABLE else None
-        if dataset in BUNDLED:
-            table = BUNDLED[dataset].load()
-        if table is None:
-            rule = read(RULE) if dataset == TYPED else RULE.default
-            return cls(dataset, read(N), read(NOISE), seed, rule=rule)
-        across, up = (int(read(field)) - 1 for field in feature_fields(table))
-        return cls(
-            dataset, seed=seed, table=table, features=(across, up), standardise=read(STANDARDISE)
-        )
-
-    @property
-    def generated(self) -> bool:
-        return self.dataset in GENERATED
-
-    @property
-    def source(self) -> Dataset:
-        """The dataset as `load_sample` and `Study` take it."""
-        return Rule(self.rule) if self.dataset == TYPED else self.dataset
-
-    @property
-    def population(self) -> Population | None:
-        return as_population(self.source, self.noise) if self.generated else None
-
-    @property
-    def title(self) -> str:
-        """Plain text that names the data in a figure."""
-        return (
-            f"Class B where {self.rule}" if self.dataset == TYPED else DATASET.title(self.dataset)
-        )
-
-    @property
-    def summary(self) -> str:
-        if self.dataset == BLANK:
-            return "Add points with the tools above the picture."
-        if self.dataset == TABLE:
-            return f"Two features of the table on the Your data page, at most {MOST_ROWS:,} rows."
-        if self.dataset == TYPED:
-            return rule_generator(Rule(self.rule)).summary
-        return (GENERATORS.get(self.dataset) or BUNDLED[self.dataset]).summary
-
-    @property
-    def defining_fields(self) -> tuple[Field[Any], ...]:
-        """The settings that complete the choice of dataset."""
-        if self.table is not None:
-            return (*feature_fields(self.table), STANDARDISE)
-        return (RULE,) if self.dataset == TYPED else ()
+    def read(cls, read: Reader, upload: Dataset | None = None) -> "DataSettings":
+        """`upload` is the visitor's own table, if there is one."""
+        dataset, seed = DATASETS[read(DATASET)], read(SEED)
+        dataset = (upload if upload and dataset.private else dataset).configured(read)
+        return cls(dataset, seed=seed) if dataset.real else cls(dataset, read(N), read(NOISE), seed)
 
     @property
     def sampling_fields(self) -> tuple[Field[Any], ...]:
-        """The settings that draw a sample from it."""
-        if self.generated:
+        """Those of N, the noise and the seed that change the sample."""
+        if self.dataset.generated:
             return N, NOISE, SEED
-        return () if self.table is None else (SEED,)
+        return () if self.dataset.by_hand else (SEED,)
 
     def texts(self) -> dict[str, str]:
-        texts = {DATASET.name: self.dataset}
-        if self.dataset == TYPED:
-            texts[RULE.name] = self.rule
-        if self.table is None:
+        texts = {DATASET.name: self.dataset.name, **self.dataset.texts()}
+        if not self.dataset.real:
             texts |= {N.name: N.spell(self.n), NOISE.name: NOISE.spell(self.noise)}
-        else:
-            columns = zip(feature_fields(self.table), self.features, strict=True)
-            texts |= {field.name: str(column + 1) for field, column in columns}
-            texts[STANDARDISE.name] = STANDARDISE.spell(self.standardise)
         return texts | {SEED.name: SEED.spell(self.seed)}
 
     def sample(self) -> Sample:
@@ -226,10 +135,7 @@ class DataSettings:
 
 @lru_cache(maxsize=64)
 def _sample(data: DataSettings) -> Sample:
-    if data.table is not None:
-        return data.table.sample(data.features, data.seed, data.standardise)
-    population = data.population
-    return population.sample(data.n, data.seed) if population else blank_sample()
+    return data.dataset.with_noise(data.noise).sample(data.n, data.seed)
 
 
 @dataclass(frozen=True)
@@ -245,7 +151,7 @@ class Settings:
         BETA.checked(self.beta)
 
     @classmethod
-    def read(cls, read: Reader, upload: Measurements | None = None) -> "Settings":
+    def read(cls, read: Reader, upload: Dataset | None = None) -> "Settings":
         data = DataSettings.read(read, upload)
         learner = read_learner(read(ALGORITHM), read_kernel(read(KERNEL), read), read)
         return cls(data, learner, read(BETA))

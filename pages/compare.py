@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import streamlit as st
 
-from gemviz.data.measured import BUNDLED
 from gemviz.experiments.comparison import Comparison
 from gemviz.experiments.contenders import read_contenders
 from gemviz.export.exhibits import compare_exhibit
@@ -87,5 +86,5 @@ with page("compare", ("data", "learner", "d", "beta"), own=lineup.choose_contend
     else:
         sweeps.show_setting_sweep(settings, contenders)
         st.caption(f"{PICKING} Hand edits are left out." if sample.edited else PICKING)
-    if settings.data.dataset in BUNDLED:
-        st.caption(f"Data: {BUNDLED[settings.data.dataset].credit}")
+    if settings.data.dataset.credit:
+        st.caption(f"Data: {settings.data.dataset.credit}")

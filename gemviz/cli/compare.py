@@ -4,11 +4,11 @@ import argparse
 
 from gemviz.cli import studies
 from gemviz.cli.terminal import tell
-from gemviz.data.measured import BUNDLED
+from gemviz.data.catalogue import GENERATED
+from gemviz.data.tables import BUNDLED
 from gemviz.errors import InputError
 from gemviz.experiments.paired import PairedResults, PairedStudy
 from gemviz.experiments.standings import MEASURES
-from gemviz.settings import GENERATED
 
 
 def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -57,7 +57,7 @@ def _features(options: argparse.Namespace) -> tuple[int, ...] | None:
         return None
     if options.dataset not in BUNDLED:
         raise InputError("--features applies only to real data.")
-    count = len(BUNDLED[options.dataset].load().features)
+    count = len(BUNDLED[options.dataset].features)
     places = {str(column + 1): column for column in range(count)}
     try:
         return tuple(places[number.strip()] for number in options.features.split(","))

@@ -4,9 +4,9 @@ import argparse
 
 from gemviz.cli import studies
 from gemviz.cli.terminal import tell
+from gemviz.data.catalogue import GENERATED
 from gemviz.errors import InputError
 from gemviz.experiments.coverage import BestOf, Grouped, Results, Shifted, Study
-from gemviz.settings import GENERATED
 
 
 def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:

@@ -11,7 +11,8 @@ from typing import Any
 from gemviz.bounds.arguments import probabilities
 from gemviz.cli.learner_options import add_learner_options, chosen_learners
 from gemviz.cli.terminal import on_terminal, tell
-from gemviz.data.catalogue import Dataset
+from gemviz.data.catalogue import DatasetLike
+from gemviz.data.planar import RULE
 from gemviz.errors import InputError
 from gemviz.experiments.contenders import (
     COMPARED,
@@ -27,7 +28,7 @@ from gemviz.fields import Field, T, reader
 from gemviz.files import check_outputs, write_file
 from gemviz.kernels.rule import Rule
 from gemviz.learners.catalogue import ALGORITHM
-from gemviz.settings import BETA, DATASET, KERNEL, NOISE, RULE, SEED, TYPED, N
+from gemviz.settings import BETA, DATASET, KERNEL, NOISE, SEED, N
 from gemviz.spreadsheet import to_csv
 
 # Beyond this the system may end the process for want of memory, with no message.
@@ -62,10 +63,10 @@ def add_number(parser: argparse.ArgumentParser, flag: str, default: Any, meaning
     )
 
 
-def chosen_dataset(options: argparse.Namespace) -> Dataset:
-    if options.rule is None and options.dataset != TYPED:
+def chosen_dataset(options: argparse.Namespace) -> DatasetLike:
+    if options.rule is None and options.dataset != RULE.name:
         return str(options.dataset or DATASET.default)
-    if options.dataset not in (None, TYPED):
+    if options.dataset not in (None, RULE.name):
         raise InputError("Give either --dataset or --rule, not both.")
     return Rule(RULE.default if options.rule is None else options.rule)
 

@@ -1,4 +1,4 @@
-"""Where examples come from: generators, typed rules, one's own distributions and bundled sets."""
+"""Where examples come from: generated datasets, real tables and points placed by hand."""
 
 from gemviz.data.catalogue import load_sample
 from gemviz.data.distribution import Distribution

@@ -1,37 +1,57 @@
 """The datasets that have names."""
 
+from typing import cast
+
 import numpy as np
 
-from gemviz.data.generators import GENERATORS
-from gemviz.data.measured import BUNDLED
-from gemviz.data.rules import rule_generator
-from gemviz.data.sample import Population, Sample
-from gemviz.data.source import Source
+from gemviz.data.edits import CANVAS
+from gemviz.data.planar import PLANAR, RULE, RuleDataset, rule_dataset
+from gemviz.data.sample import Dataset, Population, Sample
+from gemviz.data.tables import BUNDLED, OWN_TABLE, Table
 from gemviz.errors import InputError
 from gemviz.kernels.rule import Rule
 
-# A name, a typed rule, or a distribution of one's own.
-Dataset = str | Rule | Source
+# In the menu's order.
+DATASETS: dict[str, Dataset] = {
+    dataset.name: dataset
+    for dataset in (
+        *PLANAR,
+        RuleDataset.of(Rule(RULE.default)),
+        *BUNDLED.values(),
+        CANVAS,
+        OWN_TABLE,
+    )
+}
+GENERATED = [name for name, dataset in DATASETS.items() if dataset.generated]
+# Those for which the library needs only a name.
+_NAMED = {name: each for name, each in DATASETS.items() if each.source == name and not each.by_hand}
+
+DatasetLike = str | Rule | Dataset
 
 
-def as_population(dataset: Dataset, noise: float = 0.0) -> Population:
-    """The known distribution that `dataset` stands for."""
-    if not isinstance(noise, int | float | np.number) or not 0 <= noise <= 0.5:
-        raise InputError(f"noise must be a number from 0 to 0.5, not {noise!r}.")
-    if isinstance(dataset, Rule):
-        return Population(rule_generator(dataset), noise)
-    if isinstance(dataset, Source):
-        return Population(dataset, noise)
-    if isinstance(dataset, str) and dataset in GENERATORS:
-        return Population(GENERATORS[dataset], noise)
+def as_dataset(given: DatasetLike) -> Dataset:
+    if isinstance(given, Rule):
+        return rule_dataset(given)
+    if isinstance(given, Dataset):
+        return given
+    if isinstance(given, str) and given in _NAMED:
+        return _NAMED[given]
+    raise InputError(f"dataset must be one of {', '.join(_NAMED)}, not {given!r}.")
+
+
+def as_population(given: DatasetLike, noise: float = 0.0) -> Population:
+    """The known distribution that `given` stands for, with this label noise."""
+    known = [name for name in GENERATED if name in _NAMED]
+    if isinstance(given, Rule | Population) or (isinstance(given, str) and given in known):
+        return cast(Population, as_dataset(given)).with_noise(noise)
     raise InputError(
-        f"This needs a dataset whose true risk is known: one of {', '.join(GENERATORS)}, a Rule "
-        f"or a Distribution, not “{dataset}”."
+        f"This needs a dataset whose true risk is known: one of {', '.join(known)}, a Rule "
+        f"or a Distribution, not “{given}”."
     )
 
 
 def load_sample(
-    dataset: Dataset,
+    dataset: DatasetLike,
     *,
     seed: int = 0,
     n: int = 500,
@@ -51,14 +71,10 @@ def load_sample(
     for name, value, least in (("seed", seed, 0), ("n", n, 1)):
         if not isinstance(value, int | np.integer) or value < least:
             raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-    if not isinstance(dataset, str) or dataset in GENERATORS:
-        return as_population(dataset, noise).sample(n, seed)
-    if dataset in BUNDLED:
-        table = BUNDLED[dataset].load()
-        pair = table.first_pair if features is None else features
-        if len(pair) != 2 or not set(pair) <= set(range(len(table.features))):
-            raise InputError(f"features must be two numbers from 0 to {len(table.features) - 1}.")
-        return table.sample((int(pair[0]), int(pair[1])), seed, standardise)
-    raise InputError(
-        f"dataset must be one of {', '.join([*GENERATORS, *BUNDLED])}, not {dataset!r}."
-    )
+    chosen = as_dataset(dataset)
+    if isinstance(chosen, Table) and features is not None:
+        count = len(chosen.features)
+        if len(features) != 2 or not set(features) <= set(range(count)):
+            raise InputError(f"features must be two numbers from 0 to {count - 1}.")
+    chosen = chosen.with_options(features=features, standardise=standardise)
+    return chosen.with_noise(noise).sample(n, seed)

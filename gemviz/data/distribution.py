@@ -1,13 +1,14 @@
 """A distribution of one's own, from two functions."""
 
 from collections.abc import Callable, Sequence
+from typing import Self
 from uuid import uuid4
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.arrays import Floats, Ints
-from gemviz.data.source import Source
+from gemviz.data.sample import Population
 from gemviz.errors import InputError
 
 _PROBE_ROWS = 64
@@ -15,7 +16,7 @@ _PROBE_ROWS = 64
 _ROUNDING = 1e-6
 
 
-class Distribution(Source):
+class Distribution(Population):
     """Inputs from `sampler`, with labels drawn by `probabilities`.
 
     Parameters
@@ -43,7 +44,7 @@ class Distribution(Source):
     ) -> None:
         if not (callable(sampler) and callable(probabilities)):
             raise InputError("A Distribution takes two functions: sampler and probabilities.")
-        self._sampler, self._probabilities, self.title = sampler, probabilities, str(name)
+        self._sampler, self._probabilities = sampler, probabilities
         # Workers get a new copy with each trial, which must find the test inputs of the last.
         self._identity = uuid4()
         probe, again = (self._inputs(_PROBE_ROWS, np.random.default_rng(0)) for _ in range(2))
@@ -54,15 +55,24 @@ class Distribution(Source):
             )
         count = self.clean_chances(probe).shape[1]
         lettered = (chr(ord("A") + j) if count <= 26 else j for j in range(count))
-        self.classes = tuple(map(str, lettered if classes is None else classes))
-        if len(self.classes) != count or len(set(self.classes)) != count:
+        names = tuple(map(str, lettered if classes is None else classes))
+        if len(names) != count or len(set(names)) != count:
             raise InputError(f"classes must be {count} different names, not {classes!r}.")
+        super().__init__(str(name), str(name), "", classes=names)
+
+    @property
+    def source(self) -> Self:
+        return self
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Distribution) and self._identity == other._identity
+        return isinstance(other, Distribution) and self._key == other._key
 
     def __hash__(self) -> int:
-        return hash(self._identity)
+        return hash(self._key)
+
+    @property
+    def _key(self) -> object:
+        return self._identity, self.noise, self.test_points
 
     def __repr__(self) -> str:
         return f"Distribution(name={self.title!r}, classes={self.classes!r})"
@@ -86,14 +96,13 @@ class Distribution(Source):
             raise InputError("probabilities must lie from 0 to 1, and add up to 1 in each row.")
         return np.asarray(chances.clip(min=0) / totals)
 
-    def draw(self, n: int, noise: float, rng: np.random.Generator) -> tuple[Floats, Ints]:
+    def draw(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
         # A sampler that goes class by class would otherwise fix the initial example's class.
         X = rng.permutation(self._inputs(n, rng))
-        deciding, flipping = rng.random((2, n))
-        return X, self.flipped(self.labels(X, deciding), flipping, noise)
+        return X, self.noisy_labels(X, *rng.random((2, n)))
 
-    def test_inputs(self, count: int, rng: np.random.Generator) -> Floats:
-        return rng.permutation(self._inputs(count, rng))
+    def test_inputs(self, rng: np.random.Generator) -> Floats:
+        return rng.permutation(self._inputs(self.test_points, rng))
 
 
 def _numbers(function: str, result: ArrayLike) -> Floats:

@@ -1,14 +1,14 @@
 """Changing a sample by hand. A point keeps its name through every edit, and no other takes it."""
 
 import math
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from gemviz.arrays import Ints
-from gemviz.data.measured import MOST_ROWS
-from gemviz.data.sample import Sample
+from gemviz.data.sample import CLASS_NAMES, Dataset, Sample
+from gemviz.data.tables import MOST_ROWS
 from gemviz.errors import InputError
 
 # Even the largest sample has room for more.
@@ -17,14 +17,22 @@ _MOST_POINTS = MOST_ROWS + 1000
 Action = Literal["add", "drag", "relabel", "erase", "start"]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _Edited(Sample):
-    ids: Ints
+class Canvas(Dataset):
+    """No examples, until the visitor places them."""
+
+    by_hand = True
+
+    def sample(self, n: int, seed: int) -> Sample:
+        empty = np.empty((0, 2)), np.empty(0, dtype=np.intp)
+        return Sample(*empty, edited=True, spare_classes=CLASS_NAMES[2:])
+
+
+CANVAS = Canvas("blank", "Blank canvas", "Add points with the tools above the picture.")
 
 
 def point_ids(sample: Sample) -> Ints:
     """A name for each of the sample's `points`: its row before any edit."""
-    return sample.ids if isinstance(sample, _Edited) else np.arange(len(sample.labels))
+    return np.arange(len(sample.labels)) if sample.ids is None else sample.ids
 
 
 @dataclass(frozen=True)
@@ -60,5 +68,4 @@ class Edit:
             case "start":
                 for each in (points, labels, ids):
                     each[[0, *rows]] = each[[*rows, 0]]
-        parts = {part.name: getattr(sample, part.name) for part in fields(Sample)}
-        return replace(_Edited(**parts, ids=ids), points=points, labels=labels, edited=True)
+        return replace(sample, points=points, labels=labels, ids=ids, edited=True)

@@ -1,16 +1,20 @@
-"""Examples, ready to fit and to draw."""
+"""What a dataset is, and the samples that it gives."""
 
-from dataclasses import dataclass, replace
+from abc import ABC, abstractmethod
+from copy import copy
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from gemviz.arrays import Floats, Ints
-from gemviz.data.generators import GENERATORS, HALF_WIDTH, Generator
-from gemviz.data.source import CLASS_NAMES, TEST_POINTS, Source
 from gemviz.errors import InputError
-from gemviz.learners.contract import Training
+from gemviz.fields import Field, Reader
 
-GENERATED_CLASSES = CLASS_NAMES[:2]
+CLASS_NAMES = ("A", "B", "C", "D", "E")
+TEST_POINTS = 51_200
+# Every generated dataset of the plane lies mostly within this distance of 0, along each axis.
+HALF_WIDTH = 5.0
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,9 @@ class Window:
 
     @classmethod
     def around(cls, points: Floats) -> "Window":
+        """With a margin. Points that are not of the plane get the usual window."""
+        if points.shape[1] != 2:
+            return GENERATED_WINDOW
         low, high = points.min(axis=0), points.max(axis=0)
         margin = 0.06 * np.where(high > low, high - low, np.maximum(np.abs(low), 1.0))
         (left, bottom), (right, top) = (low - margin).tolist(), (high + margin).tolist()
@@ -33,34 +40,37 @@ class Window:
 GENERATED_WINDOW = Window(*(1.04 * HALF_WIDTH * sign for sign in (-1, 1, -1, 1)))
 
 
-@dataclass(frozen=True)
-class Population:
-    """A known distribution of examples, against which a classifier's true risk can be measured."""
+@dataclass(frozen=True, eq=False)
+class Training:
+    """Finite points and their class numbers.
 
-    generator: Source
-    noise: float = 0.0
-    test_points: int = TEST_POINTS
+    The first `n_extra` rows are outside N, so a learner may use them freely: the initial example
+    comes first, and any set-aside rows follow it. `X` and `y` are the N certified examples.
+    """
 
-    def chances(self, X: Floats) -> Floats:
-        """P(class | x), shape (rows, classes)."""
-        return self.generator.chances(X, self.noise)
+    points: Floats
+    labels: Ints
+    n_classes: int
+    n_extra: int = 0
+    seed: int = 0
 
-    def flipped(self, noise: float) -> "Population":
-        """With more noise on top. A label that is flipped twice may be right again."""
-        count = len(self.generator.classes)
-        both = noise + self.noise - count / (count - 1) * noise * self.noise
-        return replace(self, noise=both)
+    @property
+    def X(self) -> Floats:
+        return self.points[self.n_extra :]
 
-    def sample(self, n: int, seed: int) -> "Sample":
-        """N = n training examples and an initial one."""
-        return self.holding(*self.generator.draw(n + 1, self.noise, np.random.default_rng(seed)))
+    @property
+    def y(self) -> Ints:
+        return self.labels[self.n_extra :]
 
-    def holding(self, points: Floats, labels: Ints) -> "Sample":
-        """These examples, to be judged against this population."""
-        sample = Sample(points, labels, self.generator.classes, population=self)
-        if isinstance(self.generator, Generator) or points.shape[1] != 2:
-            return sample
-        return replace(sample, window=Window.around(points))
+    def keeping(self, rows: Ints) -> Self:
+        """The same extra rows, with only these rows of X."""
+        kept = np.append(np.arange(self.n_extra), rows + self.n_extra)
+        return replace(self, points=self.points[kept], labels=self.labels[kept])
+
+    def starting_from(self, point: Floats, label: int) -> Self:
+        """A copy with the initial example replaced."""
+        points, labels = np.vstack([point, self.points[1:]]), np.append(label, self.labels[1:])
+        return replace(self, points=points, labels=labels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,13 +79,14 @@ class Sample:
 
     points: Floats  # (N + 1, features); the app's have two
     labels: Ints  # (N + 1,), places in `classes`
-    classes: tuple[str, ...] = GENERATED_CLASSES
-    features: tuple[str, str] = ("x₁", "x₂")
+    classes: tuple[str, ...] = CLASS_NAMES[:2]
+    features: tuple[str, ...] = ("x₁", "x₂")
     window: Window = GENERATED_WINDOW
     equal_axes: bool = True
-    population: Population | None = None
+    population: "Population | None" = None
     edited: bool = False  # if so, it is no random sample and certifies nothing
     spare_classes: tuple[str, ...] = ()  # those that a hand may add, in order
+    ids: Ints | None = None  # after an edit, each point's row before any edit
 
     @property
     def X(self) -> Floats:
@@ -103,18 +114,169 @@ class Sample:
         count, names = max(len(self.classes), label + 1), self.drawable_classes
         return replace(self, classes=names[:count], spare_classes=names[count:])
 
-    def keeping(self, rows: Ints) -> "Sample":
-        """The same initial example with only these training rows."""
-        kept = np.append(0, rows + 1)
-        return replace(self, points=self.points[kept], labels=self.labels[kept])
+
+@dataclass(frozen=True)
+class Dataset(ABC):
+    """A source of samples. It is immutable and hashable, so that it can key a cache.
+
+    Attributes
+    ----------
+    name : stands for it in links and on the command line.
+    title, summary, credit : for the menu and the captions. Only real data have a credit.
+    note : shown under the menu, such as which rows of a table these are.
+    private : its examples are the visitor's own, so nothing made from them is shared.
+    input_kind : what one input is.
+    generated : it is a `Population`: it gives any number of new examples, and has a true risk.
+    real : it is a `Table`, whose rows are fixed. A seed changes only their order.
+    by_hand : it has no examples until the visitor places them.
+    """
+
+    name: str
+    title: str
+    summary: str
+    _: KW_ONLY
+    credit: str = ""
+    note: str = ""
+    private: bool = False
+
+    input_kind: ClassVar[str] = "points"
+    generated: ClassVar[bool] = False
+    real: ClassVar[bool] = False
+    by_hand: ClassVar[bool] = False
+
+    @abstractmethod
+    def sample(self, n: int, seed: int) -> Sample:
+        """An initial example and N more. N is `n` only if the dataset is generated."""
+
+    def with_noise(self, noise: float) -> Self:
+        """A copy that flips a further share `noise` of its labels, if it is generated."""
+        return self
+
+    def with_options(self, **options: Any) -> Self:
+        """A copy with these keyword arguments of `load_sample`. It ignores those it has not."""
+        return self
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The keyword arguments with which `load_sample` makes this dataset from its `source`."""
+        return {}
+
+    @property
+    def source(self) -> Any:
+        """What `load_sample` and the studies take for it: its name, if that says enough."""
+        return self.name
+
+    @property
+    def fields(self) -> tuple[Field[Any], ...]:
+        """Its own settings, which get controls under the menu and a place in links."""
+        return ()
+
+    def configured(self, read: Reader) -> Self:
+        """A copy with the values that `read` gives its `fields`."""
+        return self
+
+    def texts(self) -> dict[str, str]:
+        """The values of its `fields`, as a link spells them."""
+        return {}
+
+    @property
+    def caption(self) -> str:
+        """Plain text that names the data in a figure."""
+        return self.title
+
+    def __str__(self) -> str:
+        """Its name in a file of results."""
+        return self.name
 
 
-def generate(source: str | Source, n: int, noise: float, seed: int) -> Sample:
-    """N = n training examples and an initial one, from a source or the generator of that name."""
-    generator = GENERATORS[source] if isinstance(source, str) else source
-    return Population(generator, noise).sample(n, seed)
+@dataclass(frozen=True, kw_only=True)
+class Population(Dataset):
+    """A known distribution: independent examples, and the chance of each label at every input.
+
+    It is also the best classifier of its own examples, so it can be drawn like any other.
+
+    Attributes
+    ----------
+    noise : the chance that a label is replaced by one of the other classes, each as likely.
+    test_points : how many inputs measure a true risk; twice a square.
+    """
+
+    generated = True
+
+    classes: tuple[str, ...] = CLASS_NAMES[:2]
+    noise: float = 0.0
+    test_points: int = TEST_POINTS
+
+    @abstractmethod
+    def clean_chances(self, X: Floats) -> Floats:
+        """P(class | x) without noise, shape (rows, classes)."""
+
+    @abstractmethod
+    def draw(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
+        """n inputs and their class numbers."""
+
+    @abstractmethod
+    def test_inputs(self, rng: np.random.Generator) -> Floats:
+        """`test_points` independent inputs, whose mixture is the distribution.
+
+        Rows i and i + test_points/2 are drawn alike, so their difference shows the variance.
+        """
+
+    def draw_groups(self, group: Ints, rng: np.random.Generator) -> tuple[Floats, Ints]:
+        """An example for each of the ascending numbers `group`. Equal numbers get copies."""
+        points, labels = self.draw(int(group[-1]) + 1, rng)
+        return points[group], labels[group]
+
+    def sample(self, n: int, seed: int) -> Sample:
+        return self.sample_of(*self.draw(n + 1, np.random.default_rng(seed)))
+
+    def sample_of(self, points: Floats, labels: Ints) -> Sample:
+        """These examples as a sample, to be judged against this population."""
+        return Sample(points, labels, self.classes, window=self.window(points), population=self)
+
+    def window(self, points: Floats) -> Window:
+        return Window.around(points)
+
+    def with_noise(self, noise: float) -> Self:
+        if not isinstance(noise, int | float | np.number) or not 0 <= noise <= 0.5:
+            raise InputError(f"noise must be a number from 0 to 0.5, not {noise!r}.")
+        # A label that is flipped twice may be right again.
+        count = len(self.classes)
+        return self._with(noise=noise + self.noise - count / (count - 1) * noise * self.noise)
+
+    def without_noise(self) -> Self:
+        return self._with(noise=0.0)
+
+    def with_test_points(self, count: int) -> Self:
+        return self._with(test_points=count)
+
+    def _with(self, **changes: object) -> Self:
+        """Like `dataclasses.replace`, for subclasses with a constructor of their own too."""
+        changed = copy(self)
+        vars(changed).update(changes)
+        return changed
+
+    def chances(self, X: Floats) -> Floats:
+        """P(class | x) with the noise, shape (rows, classes)."""
+        stray = self.noise / (len(self.classes) - 1)
+        return stray + (1 - len(self.classes) * stray) * self.clean_chances(X)
+
+    def noisy_labels(self, X: Floats, choosing: Floats, flipping: Floats) -> Ints:
+        """A label for each row, from two uniform numbers. More noise keeps the earlier flips."""
+        labels, count = choose_labels(self.clean_chances(X), choosing), len(self.classes)
+        # The high digits decide whether to flip, and the low digits to which class.
+        steps = 1 + (flipping * 2**40).astype(np.int64) % (count - 1)
+        return np.asarray((labels + (flipping < self.noise) * steps) % count, dtype=np.intp)
+
+    def scores(self, X: Floats) -> Floats:
+        """Shape (rows, classes). The likeliest class has the highest."""
+        return self.clean_chances(X)
+
+    def predict(self, X: Floats) -> Ints:
+        return np.asarray(self.scores(X).argmax(axis=1))
 
 
-def blank_sample() -> Sample:
-    empty = np.empty((0, 2)), np.empty(0, dtype=np.intp)
-    return Sample(*empty, edited=True, spare_classes=CLASS_NAMES[2:])
+def choose_labels(chances: Floats, uniform: Floats) -> Ints:
+    """A class number for each row of `chances`, decided by its number from [0, 1)."""
+    at_least = chances[:, :0:-1].cumsum(axis=1)
+    return np.asarray((uniform[:, None] < at_least).sum(axis=1), dtype=np.intp)

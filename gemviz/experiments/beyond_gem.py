@@ -78,7 +78,7 @@ def support_vector_count(svm: SVM, sample: Sample, beta: float) -> SupportVector
         raise InputError("This SVM converges too slowly to count its support vectors. Lower C.")
     machine = solution.plan.classifier(svm.kernel, training.X)
     fit = CompressionFit(training, machine, solution.plan.supports[0])
-    inputs = fresh_inputs(population.generator)
+    inputs = fresh_inputs(population)
     scores = machine.scores(inputs)
     return SupportVectorCount(
         fit,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gemviz.bounds.arguments import probabilities
-from gemviz.data.catalogue import Dataset, as_population
+from gemviz.data.catalogue import DatasetLike, as_population
 from gemviz.data.sample import Population, Sample
 from gemviz.errors import InputError
 from gemviz.experiments.contenders import (
@@ -26,7 +26,6 @@ from gemviz.experiments.engine import (
     Columns,
     Series,
     Trial,
-    dataset_name,
     run_trials,
     setting_columns,
     statements_of,
@@ -83,7 +82,7 @@ class Study(Series):
         d unless `kernels` or `d` is given.
     """
 
-    dataset: Dataset = DATASET.default
+    dataset: DatasetLike = DATASET.default
     n: int = N.default
     noise: float = NOISE.default
     kernels: Entries | EllipsisType = ...
@@ -149,7 +148,7 @@ class Study(Series):
 
     @property
     def classes(self) -> tuple[str, ...]:
-        return self.training_population.generator.classes
+        return self.training_population.classes
 
     def sample(self, seed: int) -> Sample:
         if self.flaw:
@@ -162,12 +161,12 @@ class Study(Series):
     def learn(self, number: int, progress: Progress = quietly) -> Fit:
         if self.tries == 1:
             return super().learn(number, progress)
-        seed, source = self.seed_of(number), self.training_population.generator
+        seed, population = self.seed_of(number), self.training_population
         retries = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(0,)))
         best = self.contender_of(number).learner.best_of(
             self.tries,
             self.training(seed),
-            lambda count: source.draw(count, self.noise, retries),
+            lambda count: population.draw(count, retries),
             retries,
         )
         return best.fit
@@ -273,7 +272,7 @@ class Results:
         return columns | setting_columns(
             study,
             self.trials,
-            dataset=dataset_name(study.dataset),
+            dataset=str(study.training_population),
             noise=float(study.noise),
             flaw=flaw.name if flaw else "none",
             flaw_size=flaw.amount if flaw else 0,
@@ -422,7 +421,7 @@ def read_study(read: Reader) -> Study:
     data = DataSettings.read(read)
     kernels = [read_kernel(name, read) for name in read(TESTED)]
     return Study(
-        dataset=data.source,
+        dataset=data.dataset.source,
         n=data.n,
         noise=data.noise,
         kernels=kernels,

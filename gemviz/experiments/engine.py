@@ -10,12 +10,10 @@ import numpy as np
 
 from gemviz.arrays import Flags, Floats, Ints
 from gemviz.data.sample import Population
-from gemviz.data.source import Source
 from gemviz.errors import InputError
 from gemviz.experiments.contenders import Contender
 from gemviz.experiments.outcome import was_stopped
 from gemviz.experiments.truth import Estimate, Truth
-from gemviz.kernels.rule import Rule
 from gemviz.learners.catalogue import LEARNERS
 from gemviz.learners.contract import Evidence, Fit, Learner, Training
 from gemviz.progress import Progress, quietly
@@ -159,14 +157,6 @@ def _bounds(alike: Sequence[Evidence], n_classes: int, beta: float, statement: i
 
 
 Columns = dict[str, list[object]]
-
-
-def dataset_name(dataset: object) -> str:
-    if isinstance(dataset, Rule):
-        return f"rule: {dataset.text}"
-    if isinstance(dataset, Source):
-        return dataset.title
-    return dataset if isinstance(dataset, str) else "table"
 
 
 def setting_columns(series: Series, trials: Sequence[Trial], **shared: object) -> Columns:

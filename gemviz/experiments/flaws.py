@@ -1,21 +1,16 @@
 """Ways to break the theorems' assumptions on purpose."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 
 from gemviz.arrays import Floats, Ints
 from gemviz.bounds.arguments import whole_numbers
-from gemviz.data.generators import Generator
 from gemviz.data.sample import Population, Sample
-from gemviz.data.source import Source
 from gemviz.kernels.base import require_number
 from gemviz.learners.contract import Learner
-
-# How far the members of a group stray, as a share of the generator's unit square.
-_GROUP_SPREAD = 0.005
 
 
 class Flaw(ABC):
@@ -74,16 +69,23 @@ class Shifted(Flaw):
         )
 
     def in_use(self, population: Population) -> Population:
-        return replace(population, generator=_Moved(population.generator, self.distance))
+        return _Moved(
+            population.name,
+            population.title,
+            population.summary,
+            population.without_noise(),
+            self.distance,
+            classes=population.classes,
+            noise=population.noise,
+        )
 
 
 @dataclass(frozen=True)
-class _Moved(Source):
-    original: Source
-    distance: float
+class _Moved(Population):
+    """The noiseless `original`, with `distance` added to its first feature."""
 
-    def __post_init__(self) -> None:
-        vars(self).update(title=self.original.title, classes=self.original.classes)
+    original: Population
+    distance: float
 
     def _moved(self, X: Floats, sign: int = 1) -> Floats:
         return np.column_stack([X[:, 0] + sign * self.distance, X[:, 1:]])
@@ -91,12 +93,12 @@ class _Moved(Source):
     def clean_chances(self, X: Floats) -> Floats:
         return self.original.clean_chances(self._moved(X, -1))
 
-    def draw(self, n: int, noise: float, rng: np.random.Generator) -> tuple[Floats, Ints]:
-        X, y = self.original.draw(n, noise, rng)
+    def draw(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
+        X, y = self.original.with_noise(self.noise).draw(n, rng)
         return self._moved(X), y
 
-    def test_inputs(self, count: int, rng: np.random.Generator) -> Floats:
-        return self._moved(self.original.test_inputs(count, rng))
+    def test_inputs(self, rng: np.random.Generator) -> Floats:
+        return self._moved(self.original.with_test_points(self.test_points).test_inputs(rng))
 
 
 @dataclass(frozen=True)
@@ -128,17 +130,9 @@ class Grouped(Flaw):
         )
 
     def sample(self, population: Population, n: int, seed: int) -> Sample:
-        source, rng = population.generator, np.random.default_rng(seed)
         # The initial example is a group of its own.
         group = np.append(0, 1 + np.arange(n) // self.size)
-        if not isinstance(source, Generator):
-            points, labels = source.draw(int(group[-1]) + 1, population.noise, rng)
-            return population.holding(points[group], labels[group])
-        uniform = rng.random((group[-1] + 1, 3))[group]
-        strayed = uniform[:, :2] + rng.normal(0, _GROUP_SPREAD, (n + 1, 2))
-        # Folding the strays back at the edges keeps each one uniform on the square.
-        points = source.inputs(1 - np.abs(1 - np.abs(strayed)))
-        return population.holding(points, source.labels(points, uniform[:, 2], population.noise))
+        return population.sample_of(*population.draw_groups(group, np.random.default_rng(seed)))
 
 
 @dataclass(frozen=True)

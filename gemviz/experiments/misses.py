@@ -10,7 +10,7 @@ import numpy as np
 
 from gemviz.arrays import Flags, Floats, Ints
 from gemviz.bounds.inversion import clopper_pearson
-from gemviz.data.source import TEST_POINTS
+from gemviz.data.sample import TEST_POINTS
 from gemviz.errors import InputError
 from gemviz.experiments.engine import FIRST_CLASS, RISK, WRONG_OR_ABSTAINS, Series, Statements
 from gemviz.formatting import counted, interval, percent, scientific

@@ -33,7 +33,7 @@ def _flipped(sample: Sample, noise: float, seed: int) -> Sample:
     rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=_FLIP_STREAM))
     flips, others = rng.random((len(sample.labels), 2)).T
     shifts = (flips < noise) * (1 + others * (n_classes - 1)).astype(np.intp)
-    population = sample.population.flipped(noise) if sample.population else None
+    population = sample.population.with_noise(noise) if sample.population else None
     return replace(sample, labels=(sample.labels + shifts) % n_classes, population=population)
 
 
@@ -50,7 +50,7 @@ class NoisySamples:
 
     @property
     def adds_noise(self) -> bool:
-        return self.edited is not None or not self.data.generated
+        return self.edited is not None or not self.data.dataset.generated
 
     def at(self, noise: float) -> Sample:
         noise = NOISE.checked(noise)

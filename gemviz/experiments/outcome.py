@@ -49,7 +49,7 @@ class Run:
     @cached_property
     def _judged_inputs(self) -> Floats:
         population = self.sample.population
-        return fresh_inputs(population.generator) if population else self.sample.X
+        return fresh_inputs(population) if population else self.sample.X
 
     def predictions(self, steps: Sequence[int]) -> Iterator[Ints]:
         """Each step's labels for fresh inputs or, with no known distribution, for the examples."""

@@ -11,10 +11,9 @@ from numpy.typing import ArrayLike
 
 from gemviz.arrays import Flags, Floats
 from gemviz.bounds.arguments import probabilities
-from gemviz.data.catalogue import Dataset, as_population
-from gemviz.data.measured import BUNDLED, Measurements
-from gemviz.data.sample import Population
-from gemviz.data.source import TEST_POINTS
+from gemviz.data.catalogue import DatasetLike, as_dataset
+from gemviz.data.sample import TEST_POINTS, Dataset, Population
+from gemviz.data.tables import Table, table_from_arrays
 from gemviz.errors import InputError
 from gemviz.experiments.contenders import COMPARED, Contender, Entries, checked_entries, line_up
 from gemviz.experiments.engine import (
@@ -23,7 +22,6 @@ from gemviz.experiments.engine import (
     Columns,
     Series,
     Trial,
-    dataset_name,
     run_trials,
     setting_columns,
     statements_of,
@@ -66,7 +64,7 @@ class PairedStudy(Series):
         rows that are then left out. By default, all of X, or a named set's two usual features.
     """
 
-    dataset: Dataset | Measurements | tuple[ArrayLike, ArrayLike] = DATASET.default
+    dataset: DatasetLike | tuple[ArrayLike, ArrayLike] = DATASET.default
     contenders: Entries = COMPARED.default
     _: KW_ONLY
     samples: int = 100
@@ -88,40 +86,21 @@ class PairedStudy(Series):
         if len(self.lineup) < 2:
             raise InputError("A comparison needs at least two contenders.")
         if isinstance(self.dataset, tuple):
-            table = Measurements.of(*self.dataset)
-            features = range(len(table.features)) if self.features is None else self.features
-            vars(self).update(dataset=table, features=features)
-        if self.table is not None:
-            self._settle_real_data(self.table)
-        elif self.population and (self.features or self.standardise):
+            vars(self)["dataset"] = table_from_arrays(*self.dataset)
+        if self.table:
+            if self.noise:
+                raise InputError("noise applies only to a generated dataset.")
+            vars(self).update(features=self.table.columns, n=len(self.training(self.seed).y))
+        elif self.features or self.standardise:
             raise InputError("features and standardise apply only to real data.")
-
-    def _settle_real_data(self, table: Measurements) -> None:
-        if self.noise:
-            raise InputError("noise applies only to a generated dataset.")
-        features = table.first_pair if self.features is None else tuple(self.features)
-        if not features or not set(features) <= set(range(len(table.features))):
-            raise InputError(f"features must be numbers from 0 to {len(table.features) - 1}.")
-        vars(self)["features"] = features
-        vars(self)["n"] = len(self.training(self.seed).y)
 
     @classmethod
     def on(cls, data: DataSettings, contenders: Entries, samples: int) -> "PairedStudy":
         """A study of the data that a link or a page describes."""
-        if data.generated:
-            return cls(
-                data.source, contenders, samples=samples, n=data.n, noise=data.noise, seed=data.seed
-            )
-        if data.table is None:
+        if data.dataset.by_hand:
             raise InputError("Points placed by hand cannot be drawn again. Choose another dataset.")
-        return cls(
-            data.dataset if data.dataset in BUNDLED else data.table,
-            contenders,
-            samples=samples,
-            seed=data.seed,
-            features=data.features,
-            standardise=data.standardise,
-        )
+        options = data.dataset.options | {"n": data.n, "noise": data.noise, "seed": data.seed}
+        return cls(data.dataset.source, contenders, samples=samples, **options)
 
     @cached_property
     def lineup(self) -> tuple[Contender, ...]:
@@ -135,20 +114,23 @@ class PairedStudy(Series):
         return self.samples * len(self.lineup)
 
     @property
-    def table(self) -> Measurements | None:
-        if isinstance(self.dataset, str) and self.dataset in BUNDLED:
-            return BUNDLED[self.dataset].load()
-        return self.dataset if isinstance(self.dataset, Measurements) else None
+    def data(self) -> Dataset:
+        """The dataset, with the study's noise or its choice of features."""
+        dataset = as_dataset(vars(self)["dataset"]).with_noise(self.noise)
+        return dataset.with_options(features=self.features, standardise=self.standardise)
+
+    @property
+    def table(self) -> Table | None:
+        return self.data if isinstance(self.data, Table) else None
 
     @property
     def population(self) -> Population | None:
-        if self.table:
-            return None
-        return replace(as_population(vars(self)["dataset"], self.noise), test_points=_TEST_POINTS)
+        data = self.data
+        return data.with_test_points(_TEST_POINTS) if isinstance(data, Population) else None
 
     @property
     def classes(self) -> tuple[str, ...]:
-        return (self.table or as_population(vars(self)["dataset"]).generator).classes
+        return self.data.sample(1, self.seed).classes
 
     def title_of(self, number: int) -> str:
         return f"Sample {number // len(self.lineup) + 1:,}"
@@ -157,10 +139,7 @@ class PairedStudy(Series):
         return super().seed_of(number // len(self.lineup))
 
     def training(self, seed: int) -> Training:
-        if table := self.table:
-            points, labels = table.shuffled(vars(self)["features"], seed, self.standardise)
-            return Training(points, labels, len(table.classes), n_extra=1, seed=seed)
-        return as_population(vars(self)["dataset"], self.noise).sample(self.n, seed).training(seed)
+        return self.data.sample(self.n, seed).training(seed)
 
     @property
     def resampling(self) -> str:
@@ -401,7 +380,7 @@ class PairedResults:
             names = "; ".join(study.table.features[column] for column in study.features or ())
             data = {"features": names, "standardise": int(study.standardise), "resampled": "order"}
         return columns | setting_columns(
-            study, trials, measure=ranking.measure.name, dataset=dataset_name(study.dataset), **data
+            study, trials, measure=ranking.measure.name, dataset=str(study.data), **data
         )
 
     def table(self, beta: float = BETA.default, measure: str | None = None) -> "pd.DataFrame":

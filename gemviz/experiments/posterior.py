@@ -40,8 +40,8 @@ def vote_map(run: BallListRun, sample: Sample, side: int = _MAP_SIDE) -> VoteMap
 @lru_cache(maxsize=32)
 def gibbs_risk(run: BallListRun, population: Population) -> Estimate:
     """The true risk averaged over Q, which Theorem 8 bounds."""
-    X = fresh_inputs(population.generator, _TEST_INPUTS)
-    votes = run.candidates.votes(run.posterior.weights, X, len(population.generator.classes))
+    X = fresh_inputs(population.with_test_points(_TEST_INPUTS))
+    votes = run.candidates.votes(run.posterior.weights, X, len(population.classes))
     return mean_over_inputs(1 - (votes.T * population.chances(X)).sum(axis=1))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from gemviz.arrays import Floats, Ints
 from gemviz.balls.classifier import ABSTAIN
-from gemviz.data.catalogue import Dataset, as_population
+from gemviz.data.catalogue import DatasetLike, as_population
 from gemviz.errors import InputError
 from gemviz.experiments.truth import Estimate, Truth
 from gemviz.formatting import estimate
@@ -70,7 +70,7 @@ def _abstain_label(model: Any) -> object:
     return getattr(model, "abstain_label_", None)
 
 
-def true_risk(model: Any, dataset: Dataset, *, noise: float = 0.0) -> TrueRisk:
+def true_risk(model: Any, dataset: DatasetLike, *, noise: float = 0.0) -> TrueRisk:
     """How often a fitted classifier gives a wrong label to new examples of `dataset`.
 
     `model` needs only `predict`, which gives class numbers or class names. `dataset` is the name
@@ -86,7 +86,7 @@ def true_risk(model: Any, dataset: Dataset, *, noise: float = 0.0) -> TrueRisk:
     if not callable(getattr(model, "predict", None)):
         raise InputError(f"true_risk takes a fitted classifier with predict, not {model!r}.")
     population = as_population(dataset, noise)
-    classes = population.generator.classes
+    classes = population.classes
     truth = Truth.of(_ByNumber(model, classes), population)
     return TrueRisk(
         **vars(truth.risk),

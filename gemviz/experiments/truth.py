@@ -18,7 +18,6 @@ from gemviz.balls.owners import NO_BALL, BlockedPoints, blocks_of, find_owners
 from gemviz.balls.pruning import suits_blocks
 from gemviz.balls.space import embed_where_defined
 from gemviz.data.sample import Population
-from gemviz.data.source import TEST_POINTS, Source
 from gemviz.errors import InputError
 from gemviz.kernels import Kernel
 from gemviz.learners.contract import Classifier
@@ -35,47 +34,43 @@ class Estimate:
     standard_error: float
 
 
-def fresh_inputs(source: Source, count: int = TEST_POINTS) -> Floats:
-    """The test inputs, which are the same for every classifier."""
-    return _drawn_inputs(source, count)
+def fresh_inputs(population: Population) -> Floats:
+    """The test inputs, which are the same for every classifier and any noise."""
+    return _drawn_inputs(population.without_noise())
 
 
 @lru_cache(maxsize=16)
-def _drawn_inputs(source: Source, count: int) -> Floats:
-    inputs = source.test_inputs(count, np.random.default_rng(_TEST_SEED))
+def _drawn_inputs(population: Population) -> Floats:
+    inputs = population.test_inputs(np.random.default_rng(_TEST_SEED))
     inputs.flags.writeable = False
     return inputs
-
-
-def _inputs(population: Population) -> Floats:
-    return fresh_inputs(population.generator, population.test_points)
 
 
 @lru_cache(maxsize=16)
 def _chances(population: Population) -> Floats | Flags:
     """P(class | test input), shape (classes, inputs). Flags if they are all 0 or 1."""
-    chances = np.ascontiguousarray(population.chances(_inputs(population)).T)
+    chances = np.ascontiguousarray(population.chances(fresh_inputs(population)).T)
     return chances.astype(bool) if np.isin(chances, (0, 1)).all() else chances
 
 
 @lru_cache(maxsize=16)
-def _blocks(source: Source, count: int) -> Ints:
+def _blocks(population: Population) -> Ints:
     """Near inputs have near features, so one arrangement serves every kernel."""
-    return blocks_of(np.ascontiguousarray(fresh_inputs(source, count).T), _BLOCK_SIZE)
+    return blocks_of(np.ascontiguousarray(fresh_inputs(population).T), _BLOCK_SIZE)
 
 
 @lru_cache(maxsize=16)
-def _embedded(source: Source, count: int, kernel: Kernel) -> tuple[Floats | BlockedPoints, Flags]:
-    inputs = fresh_inputs(source, count)
+def _embedded(population: Population, kernel: Kernel) -> tuple[Floats | BlockedPoints, Flags]:
+    inputs = fresh_inputs(population)
     points, defined = embed_where_defined(kernel, inputs)
     points = np.where(defined, points, 0.0)
     blocked = suits_blocks(kernel.metric(inputs.shape[1]), points)
-    return (BlockedPoints.arrange(points, _blocks(source, count)) if blocked else points), defined
+    return (BlockedPoints.arrange(points, _blocks(population)) if blocked else points), defined
 
 
 def owners_in(population: Population, balls: Balls) -> Ints:
     """The ball that labels each test input. None does where the kernel is undefined."""
-    points, defined = _embedded(population.generator, population.test_points, balls.kernel)
+    points, defined = _embedded(population.without_noise(), balls.kernel)
     if isinstance(points, BlockedPoints):
         owners = points.owners(balls.metric, balls.embedded_centres, balls.reaches)
     else:
@@ -129,9 +124,9 @@ class Truth:
     def of(cls, classifier: Classifier, population: Population) -> "Truth":
         if isinstance(classifier, Balls):  # the inputs are embedded and sorted once for all balls
             return cls(population, classifier.labels_of(owners_in(population, classifier)))
-        inputs = _inputs(population)
+        inputs = fresh_inputs(population)
         labels = np.asarray(classifier.predict(inputs))
-        known = range(ABSTAIN, len(population.generator.classes))
+        known = range(ABSTAIN, len(population.classes))
         if labels.shape != (len(inputs),) or not np.isin(labels, known).all():
             raise InputError("predict must give each row a class number, or ABSTAIN.")
         return cls(population, labels)
@@ -139,7 +134,7 @@ class Truth:
     @cached_property
     def _labels(self) -> Ints:
         """The predictions in the smallest type that holds them, which compares much faster."""
-        return self.predictions.astype(np.min_scalar_type(-len(self.population.generator.classes)))
+        return self.predictions.astype(np.min_scalar_type(-len(self.population.classes)))
 
     @cached_property
     def _answers(self) -> Flags:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from urllib.parse import parse_qsl, urlsplit
 
+from gemviz.data.catalogue import DATASETS
 from gemviz.errors import InputError
 from gemviz.experiments.comparison import Comparison
 from gemviz.experiments.contenders import read_contenders
@@ -16,7 +17,7 @@ from gemviz.lessons.setup import Setup
 from gemviz.progress import Progress, quietly
 from gemviz.scene import Exhibit, Look
 from gemviz.scene.exhibit import REPLAY
-from gemviz.settings import BLANK, DATASET, TABLE, Settings
+from gemviz.settings import DATASET, Settings
 
 _WITHOUT_EXPORT = ("coverage", "bounds", "randomized", "data")
 
@@ -29,7 +30,8 @@ def export_link(
     read = reader(texts | dict(options))
     if route == "lessons":
         return _lesson_file(kind, read, progress)
-    if read(DATASET) in (BLANK, TABLE):
+    dataset = DATASETS[read(DATASET)]
+    if dataset.private or dataset.by_hand:
         raise InputError("A link carries neither a table nor drawn points. Use Save on the page.")
     settings, look = Settings.read(read), Look.read(read)
     sample = settings.data.sample()

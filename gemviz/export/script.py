@@ -12,14 +12,14 @@ from gemviz.experiments.contenders import Contender
 from gemviz.kernels import Kernel
 from gemviz.learners.contract import Learner
 from gemviz.scene.model import EDITED
-from gemviz.settings import TABLE, TYPED, Settings
+from gemviz.settings import Settings
 
 POINTS_FILE = "points"
 INSTALL = "It needs gemviz: run “pip install .” in a copy of its source."
 
 
 def needs_points_file(settings: Settings, sample: Sample) -> bool:
-    return sample.edited or settings.data.dataset == TABLE
+    return sample.edited or settings.data.dataset.private
 
 
 def points_table(sample: Sample) -> dict[str, list[float] | list[str] | list[int]]:
@@ -47,14 +47,13 @@ def _loading(settings: Settings, sample: Sample) -> tuple[str, str]:
             "points, labels = table[:, :2], table[:, 2].astype(int)\n"
             "X, y, initial = points[1:], labels[1:], (points[0], labels[0])"
         )
-    data = settings.data
-    choice = f"n={data.n!r}, noise={data.noise!r}"
-    if data.table is not None:
-        choice = f"features={data.features!r}, standardise={data.standardise!r}"
-    typed = data.dataset == TYPED
-    return f"from gemviz.data import {'Rule, ' if typed else ''}load_sample", (
-        f"sample = load_sample({f'Rule({data.rule!r})' if typed else repr(data.dataset)}, "
-        f"{choice}, seed={data.seed!r})\n"
+    data, source = settings.data, settings.data.dataset.source
+    sizes = {"n": data.n, "noise": data.noise} if data.dataset.generated else {}
+    options = sizes | data.dataset.options | {"seed": data.seed}
+    arguments = ", ".join(f"{name}={value!r}" for name, value in options.items())
+    kind = "" if isinstance(source, str) else f"{type(source).__name__}, "
+    return f"from gemviz.data import {kind}load_sample", (
+        f"sample = load_sample({source!r}, {arguments})\n"
         "X, y, initial = sample.X, sample.y, sample.initial"
     )
 

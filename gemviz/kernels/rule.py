@@ -85,6 +85,9 @@ class Rule:
             raise InputError(f"A rule is text such as {_EXAMPLE!r}, not {self.text!r}.")
         _parse(self.text)
 
+    def __repr__(self) -> str:
+        return f"Rule({self.text!r})"
+
     def margin(self, x1: ArrayLike, x2: ArrayLike) -> Floats:
         """Positive where the rule holds, negative where it does not, NaN where it has no value."""
         with np.errstate(all="ignore"):

@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any, ClassVar, NamedTuple, Protocol, Self, runtime_checkable
 
 import numpy as np
 
 from gemviz.arrays import Floats, Ints
+from gemviz.data.sample import Training as Training
 from gemviz.errors import InputError
 from gemviz.fields import ChoiceField, Field, NumberField
 from gemviz.kernels import Kernel, Linear
@@ -43,39 +44,6 @@ def check_d(d: object) -> None:
         raise InputError(
             f"d must be a whole number of at least 1, or None for no limit; got {d!r}."
         )
-
-
-@dataclass(frozen=True, eq=False)
-class Training:
-    """Finite points and their class numbers.
-
-    The first `n_extra` rows are outside N, so a learner may use them freely: the initial example
-    comes first, and any set-aside rows follow it. `X` and `y` are the N certified examples.
-    """
-
-    points: Floats
-    labels: Ints
-    n_classes: int
-    n_extra: int = 0
-    seed: int = 0
-
-    @property
-    def X(self) -> Floats:
-        return self.points[self.n_extra :]
-
-    @property
-    def y(self) -> Ints:
-        return self.labels[self.n_extra :]
-
-    def keeping(self, rows: Ints) -> Self:
-        """The same extra rows, with only these rows of X."""
-        kept = np.append(np.arange(self.n_extra), rows + self.n_extra)
-        return replace(self, points=self.points[kept], labels=self.labels[kept])
-
-    def starting_from(self, point: Floats, label: int) -> Self:
-        """The same rows after another initial example."""
-        points, labels = np.vstack([point, self.points[1:]]), np.append(label, self.labels[1:])
-        return replace(self, points=points, labels=labels)
 
 
 class Classifier(Protocol):

@@ -98,7 +98,9 @@ def scene_of(
         d=(learner.d or run.n_steps) if isinstance(run.fit, StepwiseFit) else None,
         beta=outcome.beta,
         n=len(run.fit.training.y),
-        truth=true_regions(population.generator, plane) if population and true_classes else None,
+        truth=true_regions(population.without_noise(), plane)
+        if population and true_classes
+        else None,
     )
 
 

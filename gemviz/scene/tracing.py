@@ -10,8 +10,7 @@ from contourpy import FillType, LineType, SerialContourGenerator, ZInterp, conto
 from gemviz.arrays import Flags, Floats, Ints
 from gemviz.balls.classifier import Balls
 from gemviz.balls.space import embed_where_defined
-from gemviz.data.sample import Window
-from gemviz.data.source import Source
+from gemviz.data.sample import Population, Window
 from gemviz.kernels import Kernel
 from gemviz.scene.model import Lines, Patch, TrueRegions
 
@@ -206,9 +205,9 @@ def ball_tracer(balls: Balls, plane: Plane) -> BallTracer:
 
 
 @lru_cache(maxsize=32)
-def true_regions(source: Source, plane: Plane) -> TrueRegions:
+def true_regions(population: Population, plane: Plane) -> TrueRegions:
     grid = plane.grid(_TRUTH_SIDE)
-    scores = source.scores(grid.places)
+    scores = population.scores(grid.places)
     deficits = [
         np.delete(scores, label, axis=1).max(axis=1) - scores[:, label]
         for label in range(scores.shape[1])

@@ -9,7 +9,7 @@ import streamlit as st
 
 from gemviz.data.edits import Action, Edit
 from gemviz.data.sample import Sample
-from gemviz.settings import BLANK, DataSettings
+from gemviz.settings import DataSettings
 
 _MOST_EDITED_SAMPLES, _MOST_UNDOS = 20, 100
 
@@ -74,7 +74,7 @@ class History:
 
 def history(data: DataSettings) -> History:
     """The edits of this sample. Only the most recently seen edited samples are remembered."""
-    if data.dataset == BLANK:  # There is one canvas, whatever N and the seed are on other pages.
+    if data.dataset.by_hand:  # There is one canvas, whatever N and the seed are on other pages.
         canvas: History = st.session_state.setdefault("canvas", History(data.sample()))
         return canvas
     histories: dict[DataSettings, History] = st.session_state.get("edits", {})

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from gemviz.balls.classifier import Balls
-from gemviz.data.measured import BUNDLED
 from gemviz.experiments.outcome import Outcome
 from gemviz.export.exhibits import explore_exhibit
 from gemviz.fields import ChoiceField
@@ -15,7 +14,7 @@ from gemviz.scene.building import MOST_POINTS
 from gemviz.scene.exhibit import REPLAY
 from gemviz.scene.look import BOUNDARY, ERRORS, ONLY_COMPRESSION, OUTLINES
 from gemviz.scene.model import EDITED
-from gemviz.settings import TABLE, Settings
+from gemviz.settings import Settings
 from gemviz.ui import editing, lecture, pictures, state
 from gemviz.ui.certificate import show_equation, show_statements
 from gemviz.ui.controls import control
@@ -85,11 +84,11 @@ def show_remarks(outcome: Outcome, look: Look) -> None:
 
 def show_notes(settings: Settings, outcome: Outcome) -> None:
     """Whatever a reader should know about this particular result."""
-    data, sample, notes = settings.data, outcome.sample, []
+    dataset, sample, notes = settings.data.dataset, outcome.sample, []
     as_published = (Settings().with_kernel(kernel) for kernel in (Linear(), Lifted()))
     if sample.edited:
         notes.append("A link does not carry hand edits, and reloading discards them.")
-    elif data.table is not None:
+    elif dataset.real:
         if outcome.certificate.lower is not None:
             notes.append("The lower bound assumes continuous measurements.")
         notes.append(
@@ -104,9 +103,9 @@ def show_notes(settings: Settings, outcome: Outcome) -> None:
         notes.append("The true risk is known because these data are made up.")
     if len(sample.y) > 1.5 * MOST_POINTS:
         notes.append(f"About {MOST_POINTS:,} of the {len(sample.y):,} examples are drawn.")
-    if data.dataset in BUNDLED:
-        notes.append(f"{BUNDLED[data.dataset].summary} Data: {BUNDLED[data.dataset].credit}")
-    if data.dataset == TABLE:
+    if dataset.credit:
+        notes.append(f"{dataset.summary} Data: {dataset.credit}")
+    if dataset.private:
         notes.append("A link cannot carry your table.")
     st.caption("\n\n".join(notes))
 

@@ -8,11 +8,12 @@ import streamlit as st
 
 from gemviz.balls.space import embed
 from gemviz.data.sample import Sample
+from gemviz.data.tables import FEATURE_NAMES, STANDARDISE
 from gemviz.errors import InputError
 from gemviz.kernels import Linear
 from gemviz.kernels.catalogue import kernel_title
 from gemviz.learners.catalogue import ALGORITHM, LEARNERS, read_learner
-from gemviz.settings import DATASET, FEATURE_NAMES, STANDARDISE, TABLE, Settings
+from gemviz.settings import DATASET, Settings
 from gemviz.ui import address, editing, lecture, sidebar, state
 from gemviz.ui.components import WEB, serve_files
 from gemviz.ui.navigation import TITLES, navigation, script
@@ -112,7 +113,7 @@ def _read_settings(generated_only: bool) -> Settings:
             reason = "A link cannot carry a table: upload it again on the Your data page."
         state.stand_in(DATASET, DATASET.default, f"{reason} Showing the paper's disc here.")
     settings = Settings.read(state.read, state.upload())
-    if settings.data.dataset == TABLE and state.route() != "data":
+    if settings.data.dataset.private and state.route() != "data":
         state.note_upload_used()
     try:
         settings.data.sample()

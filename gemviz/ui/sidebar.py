@@ -9,6 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from gemviz.balls.space import embed
+from gemviz.data.catalogue import DATASETS, GENERATED
 from gemviz.experiments.idle_settings import why_idle
 from gemviz.fields import Field, TextField, reader
 from gemviz.kernels import Kernel
@@ -17,13 +18,10 @@ from gemviz.learners.catalogue import ALGORITHM, LEARNERS
 from gemviz.learners.contract import D, Learner
 from gemviz.settings import (
     BETA,
-    BLANK,
     DATASET,
-    GENERATED,
     KERNEL,
     NOISE,
     SEED,
-    TABLE,
     DataSettings,
 )
 from gemviz.ui import editing, lecture, state
@@ -56,7 +54,7 @@ def place() -> DeltaGenerator:
 def offered_datasets(generated_only: bool) -> list[str]:
     if generated_only:
         return list(GENERATED)
-    return [name for name in DATASET.options if name != TABLE or state.upload()]
+    return [name for name, dataset in DATASETS.items() if not dataset.private or state.upload()]
 
 
 def draw(
@@ -142,10 +140,10 @@ def _about_choice(field: Field[str], title: str, summary: str) -> Field[str]:
 
 def _dataset(data: DataSettings, datasets: Collection[str]) -> None:
     menu = replace(DATASET, options={name: DATASET.options[name] for name in datasets})
-    control(_about_choice(menu, DATASET.title(data.dataset), data.summary))
-    if data.table is not None and data.table.selection:
-        st.caption(data.table.selection)
-    for field in data.defining_fields:
+    control(_about_choice(menu, data.dataset.title, data.dataset.summary))
+    if data.dataset.note:
+        st.caption(data.dataset.note)
+    for field in data.dataset.fields:
         control(field)
 
 
@@ -153,8 +151,12 @@ def _buttons(data: DataSettings) -> None:
     if not lecture.shown("resample", "New sample and Reset"):
         return
     with st.container(horizontal=True):
-        if data.dataset != BLANK:
-            about = "Draws fresh examples." if data.generated else "Picks a new initial example."
+        if not data.dataset.by_hand:
+            about = (
+                "Draws fresh examples."
+                if data.dataset.generated
+                else "Picks a new initial example."
+            )
             st.button("New sample", on_click=new_sample, width="stretch", help=about)
         about = "Returns every setting to the paper's experiment, without hand edits."
         st.button("Reset", on_click=_reset, width="stretch", help=about)

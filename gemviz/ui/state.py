@@ -16,10 +16,10 @@ from typing import Any
 
 import streamlit as st
 
-from gemviz.data.measured import Measurements
+from gemviz.data.tables import FEATURE_NAMES, Table
 from gemviz.errors import InputError
 from gemviz.fields import Field, T
-from gemviz.settings import FEATURE_NAMES, FIELDS
+from gemviz.settings import FIELDS
 
 Texts = dict[str, str]
 
@@ -52,7 +52,7 @@ class _Visit:
     notices: list[str] = field(default_factory=list)
     notices_shown: list[str] = field(default_factory=list)
     expired: bool = False
-    upload: Measurements | None = None
+    upload: Table | None = None
     upload_used: bool = False
 
     def holder(self, name: str) -> Texts:
@@ -264,7 +264,7 @@ def note_expired() -> None:
     _visit().expired = True
 
 
-def upload() -> Measurements | None:
+def upload() -> Table | None:
     return _visit().upload
 
 
@@ -279,6 +279,6 @@ def take_upload_used() -> bool:
     return used
 
 
-def set_upload(table: Measurements | None) -> None:
+def set_upload(table: Table | None) -> None:
     """Offer `table` to this visitor alone, as the dataset “Your table”."""
     _visit().upload = table

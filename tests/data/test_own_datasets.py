@@ -25,7 +25,7 @@ def test_a_rule_travels_in_a_link_and_only_with_its_dataset():
     assert DataSettings.read(reader(data.texts())) == data
     X = data.sample().X
     assert np.array_equal(data.sample().y, (X[:, 0] > X[:, 1]) | (X[:, 0] > 2))
-    assert [field.name for field in data.defining_fields] == ["rule"]
+    assert [field.name for field in data.dataset.fields] == ["rule"]
     assert DataSettings.read(reader({"rule": "x1 > 0"})) == DataSettings()
 
 

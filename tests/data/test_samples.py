@@ -3,19 +3,21 @@ import pytest
 from sklearn import datasets
 
 from gemviz.data import load_sample
-from gemviz.data.measured import MOST_ROWS, Measurements
-from gemviz.data.sample import Window, blank_sample
+from gemviz.data.edits import CANVAS
+from gemviz.data.sample import Window
+from gemviz.data.tables import MOST_ROWS, own_table
 from gemviz.errors import InputError
 
 
-def table(X):
-    return Measurements(X, np.arange(len(X)) % 2, ("p", "q"), ("even", "odd"))
+def table_sample(X, seed=0, standardise=False):
+    table = own_table(X, np.arange(len(X)) % 2, ("p", "q"), ("even", "odd"))
+    return load_sample(table, seed=seed, standardise=standardise)
 
 
 def test_a_generated_sample_has_n_examples_beside_its_initial_centre():
     sample = load_sample("moons", n=7)
     assert (len(sample.points), len(sample.X), len(sample.y)) == (8, 7, 7)
-    kept = sample.keeping(np.array([4, 0]))
+    kept = sample.training(0).keeping(np.array([4, 0]))
     assert np.array_equal(kept.points, [sample.initial[0], sample.X[4], sample.X[0]])
 
 
@@ -41,7 +43,7 @@ def test_the_initial_centre_of_a_sorted_file_comes_from_any_class():
 
 def test_standardising_learns_nothing_from_the_rows_that_it_keeps():
     X = np.random.default_rng(0).normal(50, 9, (200, 2))
-    raw, scaled = (table(X).sample((0, 1), 1, standardise) for standardise in (False, True))
+    raw, scaled = (table_sample(X, 1, standardise) for standardise in (False, True))
     aside, kept = raw.points[:20], raw.points[20:]
     np.testing.assert_allclose(scaled.points, (kept - aside.mean(axis=0)) / aside.std(axis=0))
     assert np.array_equal(scaled.labels, raw.labels[20:])
@@ -50,18 +52,18 @@ def test_standardising_learns_nothing_from_the_rows_that_it_keeps():
 @pytest.mark.parametrize("value", [7.0, 0.3, 5.1])
 def test_standardising_does_not_blow_up_a_feature_that_is_constant_on_the_rows_set_aside(value):
     X = np.column_stack([np.full(130, value), np.arange(130.0)])
-    last_row = int(table(X).sample((0, 1), 0).points[-1, 1])
+    last_row = int(table_sample(X, 0).points[-1, 1])
     X[last_row, 0] += 1
-    assert table(X).sample((0, 1), 0, standardise=True).points[-1, 0] == pytest.approx(1)
+    assert table_sample(X, 0, standardise=True).points[-1, 0] == pytest.approx(1)
 
 
 def test_standardising_needs_rows_to_spare():
     with pytest.raises(InputError, match="at least 12 rows"):
-        table(np.ones((11, 2))).sample((0, 1), 0, standardise=True)
+        table_sample(np.ones((11, 2)), standardise=True)
 
 
 def test_a_long_table_is_cut_to_the_limit():
-    assert len(table(np.ones((MOST_ROWS + 50, 2))).sample((0, 1), 0).X) == MOST_ROWS
+    assert len(table_sample(np.ones((MOST_ROWS + 50, 2))).X) == MOST_ROWS
 
 
 def test_a_window_around_one_point_has_room():
@@ -90,7 +92,7 @@ def test_a_bad_setting_is_named(dataset, settings, message):
 
 
 def test_the_blank_canvas_grows_to_five_classes_and_other_samples_do_not_grow():
-    blank = blank_sample()
+    blank = CANVAS.sample(0, 0)
     assert (blank.classes, blank.including(2).classes) == (("A", "B"), ("A", "B", "C"))
     assert blank.including(4).including(0).classes == tuple("ABCDE")
     for sample, label in ((blank, 5), (blank, -1), (load_sample("disc"), 2)):

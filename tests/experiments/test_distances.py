@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gemviz.data import load_sample
-from gemviz.data.sample import blank_sample
+from gemviz.data.edits import CANVAS
 from gemviz.experiments.comparison import Covering
 from gemviz.experiments.distances import distance_map
 from gemviz.kernels import RBF, FeatureMap, Lifted, Linear
@@ -30,7 +30,7 @@ def test_from_the_initial_centre_the_ball_is_gems_first():
 
 
 def test_it_needs_no_examples_and_leaves_out_what_has_no_value():
-    found = distance_map(blank_sample(), FeatureMap("log(x1), x2"), CENTRE)
+    found = distance_map(CANVAS.sample(0, 0), FeatureMap("log(x1), x2"), CENTRE)
     assert found.ball is None
     assert np.array_equal(np.isnan(found.distance[0]), found.across <= 0)
 

@@ -7,7 +7,7 @@ from sklearn.svm import SVC
 
 from gemviz import GEMClassifier
 from gemviz.bounds import risk_upper_bound
-from gemviz.data.sample import generate
+from gemviz.data import load_sample
 from gemviz.errors import InputError
 from gemviz.experiments.holdout import SpentSample, SplitBounds
 from gemviz.learners.catalogue import LEARNERS
@@ -15,7 +15,7 @@ from gemviz.learners.gem.learner import GEM
 
 
 def test_every_bound_counts_wrong_labels_and_abstentions():
-    sample = generate("moons", 200, 0.1, 0)
+    sample = load_sample("moons", n=200, noise=0.1, seed=0)
     X, y = sample.X, sample.y
     bounds = SplitBounds.of([SpentSample.of(sample, GEM(d=12), test_shares=[0.25])], 0.01)
 
@@ -41,10 +41,12 @@ def test_every_bound_counts_wrong_labels_and_abstentions():
 
 @pytest.mark.parametrize("kind", LEARNERS.values())
 def test_every_learner_can_be_split(kind):
-    spent = SpentSample.of(generate("disc", 10, 0.0, 0), kind(), test_shares=[0.01, 0.1, 0.5])
+    spent = SpentSample.of(
+        load_sample("disc", n=10, noise=0.0, seed=0), kind(), test_shares=[0.01, 0.1, 0.5]
+    )
     assert SplitBounds.of([spent], 0.5).n_test.tolist() == [1, 5]
 
 
 def test_one_example_is_refused():
     with pytest.raises(InputError, match="at least 2"):
-        SpentSample.of(generate("disc", 1, 0.0, 0), GEM())
+        SpentSample.of(load_sample("disc", n=1, noise=0.0, seed=0), GEM())

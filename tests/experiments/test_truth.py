@@ -3,14 +3,14 @@ import pytest
 
 from gemviz.balls.classifier import ABSTAIN, Balls
 from gemviz.data import load_sample
-from gemviz.data.generators import GENERATORS
-from gemviz.data.sample import Population
+from gemviz.data.catalogue import as_population
+from gemviz.data.planar import PLANAR
 from gemviz.experiments.truth import Truth
 from gemviz.kernels import FeatureMap, Linear
 from gemviz.learners.gem.construction import grow_balls
 from tests.learners.gem.samples import KERNELS
 
-DISC = Population(GENERATORS["disc"])
+DISC = as_population("disc")
 DISC_SHARE = 9 * np.pi / 100
 
 
@@ -47,13 +47,13 @@ def test_standard_errors_are_honest_where_geometry_gives_the_truth():
 
 
 def test_the_best_classifier_errs_by_the_noise_alone():
-    truth = Truth.of(circle([0.0, 0.0], 3.0, [1, 0]), Population(GENERATORS["disc"], 0.1))
+    truth = Truth.of(circle([0.0, 0.0], 3.0, [1, 0]), as_population("disc", 0.1))
     assert (truth.risk.value, truth.risk.standard_error) == pytest.approx((0.1, 0))
 
 
 @pytest.mark.parametrize(
     ("dataset", "kernel"),
-    [*((name, "linear") for name in GENERATORS), ("moons", "product"), ("disc", "function")],
+    [*((each.name, "linear") for each in PLANAR), ("moons", "product"), ("disc", "function")],
 )
 def test_agrees_with_counting_errors_on_a_fresh_sample(dataset, kernel):
     sample, fresh = (

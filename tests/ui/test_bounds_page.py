@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.stats import beta
 
-from gemviz.data.measured import Measurements
-from gemviz.data.sample import generate
+from gemviz.data import load_sample
+from gemviz.data.tables import own_table
 from gemviz.experiments.holdout import SpentSample, SplitBounds
 from gemviz.formatting import percent
 from gemviz.learners.gem.learner import GEM
@@ -48,7 +48,10 @@ def test_the_calculator_takes_extremes(query, text, against):
 @pytest.mark.slow
 def test_the_verdict_takes_the_better_of_both_held_out_models():
     app = run_page("bounds", section="holdout", seed=7, n=200)
-    spent = [SpentSample.of(generate("disc", 200, 0.0, seed), GEM(d=50)) for seed in range(7, 37)]
+    spent = [
+        SpentSample.of(load_sample("disc", n=200, noise=0.0, seed=seed), GEM(d=50))
+        for seed in range(7, 37)
+    ]
     expected, shown = SplitBounds.of(spent, 1e-4), table(app)
     assert shown["Test"] == [str(count) for count in range(20, 161, 20)]
     assert shown["GEM"] == list(map(percent, expected.same_learner))
@@ -87,7 +90,7 @@ def test_holding_out_takes_extremes(query, text):
 def test_holding_out_uses_an_uploaded_table():
     app = run_page("bounds", section="holdout")
     X = np.random.default_rng(0).normal(size=(61, 2))
-    app.session_state["visit"].upload = Measurements(X, (X[:, 0] > 0) * 1, ("u", "v"), ("p", "q"))
+    app.session_state["visit"].upload = own_table(X, (X[:, 0] > 0) * 1, ("u", "v"), ("p", "q"))
     app.query_params["dataset"] = "table"
     text = page_text(app.run())
     assert "The same 60 examples" in text

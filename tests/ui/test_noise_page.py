@@ -3,7 +3,7 @@ import pytest
 
 from gemviz import BallListClassifier, GEMClassifier, LearnerClassifier
 from gemviz.data import load_sample
-from gemviz.data.measured import Measurements
+from gemviz.data.tables import own_table
 from gemviz.formatting import interval, percent
 from gemviz.kernels import RBF
 from gemviz.kernels.catalogue import KERNELS
@@ -173,7 +173,7 @@ def test_an_uploaded_table(classes):
     y = np.arange(60) % len(classes)
     X = rng.normal(size=(60, 2)) + 9 * y[:, None]
     app = run_page("randomized", n=5)
-    app.session_state["visit"].upload = Measurements(X, y, ("<i>u</i>", "v"), classes)
+    app.session_state["visit"].upload = own_table(X, y, ("<i>u</i>", "v"), classes)
     for topic in TOPIC.options:
         assert_drawn(rerun(app, dataset="table", topic=topic, flips="0.1"))
         assert "no known true risk" in page_text(app)

@@ -8,10 +8,9 @@ import numpy as np
 import pytest
 
 import gemviz
-from gemviz.data.measured import Measurements
+from gemviz.data.tables import own_table
 from gemviz.fields import ChoiceField, ChoicesField, Field, FlagField, NumberField
 from gemviz.lessons import read_course
-from gemviz.settings import feature_fields
 from gemviz.ui.navigation import TITLES
 from tests.pages import page_text, run_page
 
@@ -28,7 +27,7 @@ LABELS = np.arange(40) % 2
 
 def table(X, y):
     classes = ("<b>a</b>", "*b*")[: y.max() + 1]
-    return Measurements(X, y, ("=1+1", "$x$"), classes)
+    return own_table(X, y, ("=1+1", "$x$"), classes)
 
 
 TABLES = {
@@ -45,7 +44,7 @@ def all_fields():
     names = [module.name for module in pkgutil.walk_packages(gemviz.__path__, "gemviz.")]
     modules = [importlib.import_module(name) for name in names if not name.endswith("__main__")]
     found = [thing for module in modules for thing in vars(module).values()]
-    made_by_pages = [read_course().field, *feature_fields(TABLES["two rows"])]
+    made_by_pages = [read_course().field, *TABLES["two rows"].fields]
     return list(dict.fromkeys(thing for thing in found + made_by_pages if isinstance(thing, Field)))
 
 

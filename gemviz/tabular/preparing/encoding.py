@@ -16,7 +16,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gemviz.arrays import Floats
-from gemviz.data.scaling import standard_scale
+from gemviz.data.tables import standard_scale
 from gemviz.errors import InputError
 from gemviz.kernels import Kernel
 from gemviz.tabular.preparing.choice import MAX_CATEGORIES, too_many_categories

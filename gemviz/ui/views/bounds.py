@@ -6,7 +6,6 @@ from dataclasses import replace
 import streamlit as st
 
 from gemviz.bounds import examples_needed, largest_d
-from gemviz.data.measured import BUNDLED
 from gemviz.errors import InputError
 from gemviz.experiments.bound_curves import AGAINST, BoundCurves, bound_curves
 from gemviz.experiments.holdout import RIVAL, SplitBounds, plan_splits
@@ -14,7 +13,7 @@ from gemviz.fields import NumberField
 from gemviz.figures.bounds import curves_figure, holdout_figure, plan_figure
 from gemviz.formatting import confidence, counted, interval, percent
 from gemviz.learners.contract import D
-from gemviz.settings import BETA, BLANK, N, Settings
+from gemviz.settings import BETA, N, Settings
 from gemviz.ui import jobs, sidebar
 from gemviz.ui.certificate import show_gauge
 from gemviz.ui.charts import download_table, show_chart, show_table
@@ -162,7 +161,7 @@ def show_holdout(settings: Settings) -> None:
     with sidebar.place():
         sidebar.draw(settings.data, sidebar.EVERYTHING)
     data, learner = settings.data, settings.learner
-    if data.dataset == BLANK:
+    if data.dataset.by_hand:
         st.info(
             "Points placed by hand are not a random sample, so neither bound applies to them. "
             "Choose another dataset."
@@ -174,7 +173,7 @@ def show_holdout(settings: Settings) -> None:
     )
     plan = plan_splits(data, learner)
     job = jobs.series(
-        "holdout", plan, plan.spend, plan.count, label="Samples", shared=data.generated
+        "holdout", plan, plan.spend, plan.count, label="Samples", shared=data.dataset.generated
     )
     jobs.show(job)
     if not job.results:
@@ -214,7 +213,7 @@ def _show_splits(bounds: SplitBounds, learner: str) -> None:
 
 
 def _notes(bounds: SplitBounds, settings: Settings, count: int) -> str:
-    noun = "sample" if settings.data.generated else "shuffle"
+    noun = "sample" if settings.data.dataset.generated else "shuffle"
     notes = [
         f"Means over {count} {noun}s." if count > 1 else f"From one {noun}.",
         "All the bounds are one-sided. Picking the best split in hindsight flatters the test set.",
@@ -226,6 +225,6 @@ def _notes(bounds: SplitBounds, settings: Settings, count: int) -> str:
         )
     if current_sample(settings).edited:
         notes.append("Hand edits are left out.")
-    if settings.data.dataset in BUNDLED:
-        notes.append(f"Data: {BUNDLED[settings.data.dataset].credit}")
+    if settings.data.dataset.credit:
+        notes.append(f"Data: {settings.data.dataset.credit}")
     return " ".join(notes)

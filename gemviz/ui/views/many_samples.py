@@ -12,7 +12,7 @@ from gemviz.experiments.paired import PairedResults, PairedStudy, Standings
 from gemviz.experiments.standings import MEASURES
 from gemviz.fields import ChoiceField, NumberField
 from gemviz.figures.comparison import differences_figure
-from gemviz.settings import TABLE, Settings
+from gemviz.settings import Settings
 from gemviz.ui import jobs, lecture, state
 from gemviz.ui.charts import download_table, show_chart, show_table
 from gemviz.ui.controls import control
@@ -50,7 +50,7 @@ def show_paired(settings: Settings, contenders: Sequence[Contender]) -> None:
         partial(run_trial, study),
         study.total,
         label="Fits",
-        shared=settings.data.dataset != TABLE,
+        shared=not settings.data.dataset.private,
     )
     results = PairedResults(study, tuple(job.results))
     standings = _standings(results, settings.beta) if results.samples else None

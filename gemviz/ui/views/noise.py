@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import streamlit as st
 
-from gemviz.data.measured import BUNDLED
 from gemviz.experiments.noise import FLIPS, LEVELS, Duel, NoiseSweep, NoisySamples, is_slow
 from gemviz.experiments.posterior import Breakdown, CandidateGroups, all_statements, vote_map
 from gemviz.fields import ChoiceField, NumberField
@@ -54,7 +53,7 @@ def choose_limit() -> None:
 
 def noise_field(samples: NoisySamples) -> NumberField[float]:
     """The page has a slider of its own, since the shared one starts with no noise to look at."""
-    state.keep_per(samples.adds_noise and samples.data.dataset, FLIPS.name)
+    state.keep_per(samples.adds_noise and samples.data.dataset.name, FLIPS.name)
     if samples.adds_noise:
         about = (
             "The chance that a label is changed to another class, on top of the data's own noise."
@@ -73,12 +72,12 @@ def show_notes(samples: NoisySamples, noise: float) -> None:
         "beforehand and one draw. Trying values of κ, temperatures or seeds and keeping the lowest "
         "bound voids it."
     ]
-    if samples.data.table is not None:
+    if samples.data.dataset.real:
         notes.append("Real data have no known true risk. The rows are assumed to be independent.")
     if samples.adds_noise and noise:
         notes.append("The bounds are for labels with the added noise.")
-    if samples.data.dataset in BUNDLED:
-        notes.append(f"Data: {BUNDLED[samples.data.dataset].credit}")
+    if samples.data.dataset.credit:
+        notes.append(f"Data: {samples.data.dataset.credit}")
     st.caption(" ".join(notes))
 
 

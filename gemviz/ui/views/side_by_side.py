@@ -95,7 +95,7 @@ class _Confirmation:
 
 def offer_confirmation(name: str, choice: Settings) -> None:
     """One for each sample on which a choice was made. It stays, whatever is changed afterwards."""
-    if not choice.data.generated:
+    if not choice.data.dataset.generated:
         st.caption("These data have no fresh sample. The Your data page can set rows aside.")
         return
     if not lecture.shown("confirm", "Confirm on a fresh sample"):
@@ -126,7 +126,7 @@ def offer_confirmation(name: str, choice: Settings) -> None:
         )
     if fresh.learner != choice.learner:
         sentences.append("That was for your earlier choice: a sample gets one confirmation.")
-    if (count := sum(data.source == choice.data.source for data in made)) > 1:
+    if (count := sum(data.dataset.source == choice.data.dataset.source for data in made)) > 1:
         shared = replace(outcome, beta=fresh.beta / count).certificate
         sentences.append(
             f"You have made {count} confirmations on this dataset. If you keep the best, use "

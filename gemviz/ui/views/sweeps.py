@@ -12,7 +12,7 @@ from gemviz.experiments.sweeps import SAMPLES, SettingSweep, sweep_d
 from gemviz.fields import ChoiceField, NumberField
 from gemviz.figures.sweeps import d_sweep_figure, setting_sweep_figure
 from gemviz.kernels.catalogue import kernel_name
-from gemviz.settings import TABLE, Settings
+from gemviz.settings import Settings
 from gemviz.ui import jobs, state
 from gemviz.ui.charts import download_table, show_chart
 from gemviz.ui.controls import control
@@ -77,13 +77,13 @@ def show_setting_sweep(settings: Settings, contenders: Sequence[Contender]) -> N
     contender, field = swept[_choose("setting", "Setting to sweep", "What to vary.", options)]
     # The sweep is the same wherever the setting's own slider stands.
     learner = with_value(contender.learner, field, field.default)
-    sweep, public = SettingSweep(settings.data, learner, field), settings.data.dataset != TABLE
+    sweep, public = SettingSweep(settings.data, learner, field), not settings.data.dataset.private
     job = jobs.series("sweep", sweep, sweep.fit_sample, SAMPLES, label="Samples", shared=public)
     jobs.show(job)
     if not job.results:
         return
     found, values = sweep.judged(job.results, settings.beta), sweep.values
-    unit = "sample" if settings.data.generated else "initial example"
+    unit = "sample" if settings.data.dataset.generated else "initial example"
     figure = setting_sweep_figure(found, field.label, list(map(field.show, values)), unit)
     description = f"k and the upper bound against {field.label}, for several {unit}s"
     show_chart(figure, "sweep-setting", description, height=_HEIGHT)

@@ -5,12 +5,13 @@ from typing import Any
 
 import streamlit as st
 
+from gemviz.data.tables import STANDARDISE
 from gemviz.fields import ChoiceField, Field, NumberField
 from gemviz.formatting import confidence
 from gemviz.learners.catalogue import ALGORITHM
 from gemviz.learners.catalogue import LEARNERS as CATALOGUE
 from gemviz.learners.contract import D
-from gemviz.settings import BETA, KERNEL, SEED, STANDARDISE, Settings
+from gemviz.settings import BETA, KERNEL, SEED, Settings
 from gemviz.tabular.describing.advice import USUAL_BETA
 from gemviz.tabular.reading.limits import MAX_ROWS
 from gemviz.tabular.recipe import BEST, LEARNERS, MOST_SET_ASIDE, RACE_SET_ASIDE, Recipe

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from gemviz.arrays import Ints
-from gemviz.data.measured import Measurements
-from gemviz.settings import DATASET, TABLE
+from gemviz.data.tables import OWN_TABLE, Table, own_table
+from gemviz.settings import DATASET
 from gemviz.tabular.preparing.encoding import NumberFeature
 from gemviz.tabular.preparing.prepared import Prepared
 from gemviz.ui import state
@@ -25,11 +25,11 @@ def offer_table(work: Workspace, plan: Plan) -> None:
     if work.upload and plan.table:
         work.columns = tuple(plan.table.names)
     if work.upload and prepared:
-        offered = work.upload.memo.get("offered", prepared, lambda: _measurements(prepared))
+        offered = work.upload.memo.get("offered", prepared, lambda: _numeric_table(prepared))
         if offered:
             work.offered = prepared
     before = state.upload()
-    if before and state.read(DATASET) == TABLE:
+    if before and state.read(DATASET) == OWN_TABLE.name:
         if offered is None:
             state.forget(DATASET.name, "x1", "x2")
         elif offered.features != before.features:
@@ -41,7 +41,7 @@ def _rows(prepared: Prepared) -> Ints:
     return prepared.split.aside if len(prepared.split.aside) else prepared.usable
 
 
-def _measurements(prepared: Prepared) -> Measurements | None:
+def _numeric_table(prepared: Prepared) -> Table | None:
     features = prepared.encoding.features
     numeric = [j for j, feature in enumerate(features) if isinstance(feature, NumberFeature)]
     rows = _rows(prepared)
@@ -49,12 +49,12 @@ def _measurements(prepared: Prepared) -> Measurements | None:
         return None
     which, total = "set-aside" if len(prepared.split.aside) else "usable", len(prepared.table)
     selection = f"Only the {len(rows):,} {which} rows of your table's {total:,} are used here."
-    return Measurements(
+    return own_table(
         prepared.values[rows][:, numeric],
         prepared.labels[rows],
         tuple(features[j].name for j in numeric),
         prepared.target.classes,
-        selection=selection if len(rows) < total else "",
+        note=selection if len(rows) < total else "",
     )
 
 
@@ -69,7 +69,7 @@ def show_links(plan: Plan) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         for route in ("explore", "compare", "randomized"):
             if st.button(f"Open in {TITLES[route]}"):
-                go_to(route, {DATASET.name: TABLE})
+                go_to(route, {DATASET.name: OWN_TABLE.name})
     st.caption(
         f"Those pages get only the {aside:,} set-aside rows, so you can try anything there."
         if aside

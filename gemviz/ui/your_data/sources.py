@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from gemviz.data.measured import BUNDLED
+from gemviz.data.tables import BUNDLED
 from gemviz.fields import ChoiceField
 from gemviz.spreadsheet import to_csv
 from gemviz.tabular.example import seedlings_csv
@@ -91,7 +91,7 @@ def _take(work: Workspace, name: str, content: bytes | None) -> None:
 def _example(name: str) -> TableFile:
     if name == MADE_UP:
         return TableFile(f"{name}.csv", seedlings_csv(1_000, seed=0).encode())
-    data = BUNDLED[name].load()
+    data = BUNDLED[name]
     columns = dict(zip(data.features, data.X.T.tolist(), strict=True))
     text = to_csv(columns | {"class": [data.classes[code] for code in data.y]})
     return TableFile(f"{name}.csv", text.encode())

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gemviz import BallListClassifier
-from gemviz.data.generators import GENERATORS
+from gemviz.data.catalogue import as_population
 from gemviz.errors import InputError
 from gemviz.experiments.coverage import BallList, BestOf, Grouped, Study, run_study
 
@@ -14,7 +14,7 @@ NOISY = Study(n=80, noise=0.1, kernels=["linear"], trials=4, ball_list=BallList(
 def test_a_trial_is_the_estimator_seeded_with_the_trials_seed():
     results = run_study(NOISY)
     judged = results.judged(0.05)
-    X, y = GENERATORS["disc"].draw(200_000, 0.1, np.random.default_rng(0))
+    X, y = as_population("disc", 0.1).draw(200_000, np.random.default_rng(0))
     for row, trial in enumerate(results.trials):
         sample = NOISY.sample(trial.seed)
         model = BallListClassifier(temperature=2.0, kappa=5.0, random_state=trial.seed)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from gemviz.data.catalogue import DATASETS
 from gemviz.errors import InputError
 from gemviz.experiments.coverage import Results, Study, run_study, run_trials
 from gemviz.experiments.outcome import Outcome
@@ -28,7 +29,7 @@ def test_a_trial_is_what_explore_shows_for_its_seed(learner):
     study = Study("moons", n=120, noise=0.05, d=12, trials=2, seed=9, learner=learner)
     results = run_study(study)
     for trial in results.trials:
-        sample = DataSettings("moons", 120, 0.05, trial.seed).sample()
+        sample = DataSettings(DATASETS["moons"], 120, 0.05, trial.seed).sample()
         outcome = Outcome.of(sample, study.contender_of(trial.number).learner, 0.01)
         certificate, truth = outcome.certificate, outcome.truth
         for quantity, bound, value in [

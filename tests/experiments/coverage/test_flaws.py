@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import kstest
 
 from gemviz.bounds import risk_interval
-from gemviz.data.generators import GENERATORS
+from gemviz.data.catalogue import as_population
 from gemviz.errors import InputError
 from gemviz.experiments.coverage import BestOf, Grouped, Shifted, Study, run_study
 from gemviz.kernels import Linear
@@ -29,7 +29,7 @@ def test_the_shifted_risk_is_that_on_shifted_readings():
     (trial,) = run_study(study).trials
     sample = study.sample(trial.seed)
     balls = grow_balls(sample.X, sample.y, sample.initial, Linear(), 50).balls
-    X, y = GENERATORS["disc"].draw(200_000, 0.0, np.random.default_rng(0))
+    X, y = as_population("disc", 0.0).draw(200_000, np.random.default_rng(0))
     wrong = balls.predict(X + np.array([0.8, 0])) == 1 - y
     assert trial.truths[0].value == pytest.approx(wrong.mean(), abs=0.004)
 
@@ -87,7 +87,7 @@ def test_best_of_keeps_the_smallest_k_of_full_runs():
     for trial in run_study(study).trials:
         sample = study.sample(trial.seed)
         rng = np.random.default_rng(np.random.SeedSequence(trial.seed).spawn(1)[0])
-        starts = [sample.initial, *zip(*GENERATORS["disc"].draw(3, 0.0, rng), strict=True)]
+        starts = [sample.initial, *zip(*as_population("disc", 0.0).draw(3, rng), strict=True)]
         sizes = [grow_balls(sample.X, sample.y, start, Linear(), 50).k for start in starts]
         assert sum(trial.evidence.class_ks) == min(sizes)
         assert trial.evidence.d == 50

@@ -5,8 +5,9 @@ import pytest
 
 from gemviz import BallListClassifier, GEMClassifier
 from gemviz.bounds import holdout_bound
+from gemviz.data.catalogue import DATASETS
 from gemviz.data.edits import Edit
-from gemviz.data.measured import BUNDLED
+from gemviz.data.tables import BUNDLED
 from gemviz.experiments.noise import Duel, NoiseSweep, NoisySamples, Stretch
 from gemviz.experiments.posterior import (
     AVERAGE,
@@ -23,7 +24,7 @@ from gemviz.learners import GEM
 from gemviz.learners.ball_list.candidates import Candidates
 from gemviz.settings import DataSettings
 
-DATA = DataSettings("moons", 200, seed=4)
+DATA = DataSettings(DATASETS["moons"], 200, seed=4)
 SAMPLES = NoisySamples(DATA)
 DUEL = Duel.of(SAMPLES.at(0.1), GEM(d=1), beta=0.01, seed=4, temperature=3.0)
 SAMPLE, RUN = DUEL.sample, DUEL.run
@@ -36,7 +37,7 @@ def test_generated_noise_is_the_other_pages_noise():
 def test_added_noise_moves_labels_evenly_to_the_other_classes():
     iris = BUNDLED["iris"].load()
     table = replace(iris, X=np.tile(iris.X, (100, 1)), y=np.tile(iris.y, 100))
-    samples = NoisySamples(DataSettings("table", table=table))
+    samples = NoisySamples(DataSettings(table))
     clean, some, more = (samples.at(noise).labels for noise in (0, 0.1, 0.3))
     assert np.bincount((more - clean) % 3) / len(clean) == pytest.approx(
         [0.7, 0.15, 0.15], abs=0.015

@@ -6,12 +6,12 @@ import pytest
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from gemviz import BallListClassifier
-from gemviz.data.sample import generate
+from gemviz.data import load_sample
 from gemviz.errors import InputError
 from gemviz.kernels import Lifted
 from gemviz.learners.ball_list.candidates import fit_ball_list
 
-SAMPLE = generate("disc", 300, 0.1, 3)
+SAMPLE = load_sample("disc", n=300, noise=0.1, seed=3)
 
 
 @pytest.mark.slow

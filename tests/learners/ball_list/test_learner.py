@@ -7,7 +7,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from gemviz.bounds import holdout_bound
-from gemviz.data.sample import generate
+from gemviz.data import load_sample
 from gemviz.errors import InputError
 from gemviz.experiments.truth import Truth
 from gemviz.kernels import FeatureMap, Linear
@@ -101,7 +101,7 @@ def test_coverage_over_sample_and_draw():
     """Small noisy samples, on which the search overfits, and a β large enough to be missed."""
     beta, misses, naive_misses = 0.2, 0, 0
     for seed in range(150):
-        sample = generate("moons", 60, 0.15, seed)
+        sample = load_sample("moons", n=60, noise=0.15, seed=seed)
         run = fit_ball_list(sample.X, sample.y, Linear(), seed=seed)
         risk, evidence = Truth.of(run.balls, sample.population).risk.value, run.evidence
         misses += not evidence.certificate(beta).holds_for(risk)
@@ -113,7 +113,7 @@ def test_coverage_over_sample_and_draw():
 
 @pytest.mark.slow
 def test_median_bound_on_the_noisy_disc_is_at_most_27_percent():
-    samples = [generate("disc", 500, 0.1, seed) for seed in range(20)]
+    samples = [load_sample("disc", n=500, noise=0.1, seed=seed) for seed in range(20)]
     runs = [fit_ball_list(s.X, s.y, Linear(), seed=seed) for seed, s in enumerate(samples)]
     assert np.median([run.evidence.certificate(1e-4).upper for run in runs]) <= 0.27
 

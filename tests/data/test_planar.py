@@ -3,16 +3,17 @@ import pytest
 from scipy import stats
 
 from gemviz.data import load_sample
-from gemviz.data.generators import GENERATORS
-from gemviz.data.sample import GENERATED_WINDOW, Population
+from gemviz.data.catalogue import DATASETS, as_population
+from gemviz.data.planar import PLANAR
+from gemviz.data.sample import GENERATED_WINDOW
 
-for_each_generator = pytest.mark.parametrize("name", GENERATORS)
+for_each_dataset = pytest.mark.parametrize("name", [dataset.name for dataset in PLANAR])
 # The tests are seeded, so this level only has to leave room for their number.
 LEVEL = 1e-4
 
 
 def draw(name, n, noise=0.0, seed=0):
-    return GENERATORS[name].draw(n, noise, np.random.default_rng(seed))
+    return as_population(name, noise).draw(n, np.random.default_rng(seed))
 
 
 def cells(X, y):
@@ -20,14 +21,14 @@ def cells(X, y):
     return 4 * y + 2 * (X[:, 0] > 0.9) + (X[:, 1] > 0.9)
 
 
-@for_each_generator
+@for_each_dataset
 def test_an_example_says_nothing_about_the_next(name):
     kinds = cells(*draw(name, 40_000, noise=0.2))
     table = stats.contingency.crosstab(kinds[::2], kinds[1::2]).count
     assert stats.chi2_contingency(table).pvalue > LEVEL
 
 
-@for_each_generator
+@for_each_dataset
 def test_counts_vary_as_independent_draws_do(name):
     """Fixed class counts or evenly spaced points would vary too little."""
     samples = [draw(name, 60, seed=seed) for seed in range(600)]
@@ -36,41 +37,39 @@ def test_counts_vary_as_independent_draws_do(name):
         assert np.var(counts) == pytest.approx(60 * share * (1 - share), rel=0.2)
 
 
-@for_each_generator
+@for_each_dataset
 def test_the_initial_centre_is_drawn_like_any_example(name):
     centres = np.array([load_sample(name, n=1, seed=seed).initial[0] for seed in range(300)])
     assert stats.ks_2samp(centres, load_sample(name, n=3000, seed=300).X).pvalue.min() > LEVEL
 
 
-@for_each_generator
+@for_each_dataset
 @pytest.mark.parametrize("noise", [0.0, 0.2])
 def test_labels_follow_the_stated_chances(name, noise):
     X, y = draw(name, 50_000, noise)
-    for label, chances in enumerate(GENERATORS[name].chances(X, noise).T):
+    for label, chances in enumerate(as_population(name, noise).chances(X).T):
         for part in (chances < 0.1, (chances >= 0.1) & (chances < 0.5), chances >= 0.5):
             spread = np.sqrt(np.sum(chances[part] * (1 - chances[part])))
             assert abs((y[part] == label).sum() - chances[part].sum()) <= 4 * spread
 
 
-@for_each_generator
+@for_each_dataset
 def test_class_shares_are_as_described(name):
     share = {"disc": 9 * np.pi / 100, "rare": 0.05, "pinwheel": 1 / 3}.get(name, 0.5)
     tolerance = 0.03 if name == "pinwheel" else 0.006  # the square's corners favour a blade
     assert np.mean(draw(name, 100_000)[1] == 1) == pytest.approx(share, abs=tolerance)
 
 
-@for_each_generator
+@for_each_dataset
 def test_nearly_every_example_is_in_the_picture(name):
     X, _ = draw(name, 20_000)
     assert (np.abs(X) < GENERATED_WINDOW.right).all(axis=1).mean() > 0.99
 
 
-@for_each_generator
+@for_each_dataset
 def test_the_corners_of_the_unit_square_give_finite_inputs(name):
     ends = [0.0, 0.5, np.nextafter(1, 0)]
-    assert np.isfinite(
-        GENERATORS[name].inputs(np.array([[u, v] for u in ends for v in ends]))
-    ).all()
+    assert np.isfinite(DATASETS[name].inputs(np.array([[u, v] for u in ends for v in ends]))).all()
 
 
 def test_the_disc_is_the_papers():
@@ -86,7 +85,7 @@ def test_each_gaussian_class_is_a_gaussian_cloud():
         assert stats.kstest(X[y == label], stats.norm(mean, 1.2).cdf).pvalue.min() > LEVEL
 
 
-@for_each_generator
+@for_each_dataset
 def test_more_examples_extend_a_sample_and_more_noise_flips_more_labels(name):
     (X, y), (more_X, more_y) = draw(name, 300), draw(name, 900)
     assert np.array_equal(more_X[:300], X)
@@ -96,8 +95,8 @@ def test_more_examples_extend_a_sample_and_more_noise_flips_more_labels(name):
 
 
 def test_two_rounds_of_noise_among_three_classes_add_up_as_stated():
-    population = Population(GENERATORS["pinwheel"], 0.3)
+    population = as_population("pinwheel", 0.3)
     sample, rng = population.sample(100_000, seed=0), np.random.default_rng(1)
-    twice = population.generator.flipped(sample.y, rng.random(100_000), 0.4)
-    flipped = np.mean(twice != population.generator.predict(sample.X))
-    assert flipped == pytest.approx(population.flipped(0.4).noise, abs=0.006)
+    twice = (sample.y + (rng.random(100_000) < 0.4) * rng.integers(1, 3, 100_000)) % 3
+    flipped = np.mean(twice != population.predict(sample.X))
+    assert flipped == pytest.approx(population.with_noise(0.4).noise, abs=0.006)

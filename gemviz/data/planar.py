@@ -1,4 +1,4 @@
-"""Generated datasets: true distributions, from which every example is an independent draw.
+"""Generated datasets of the plane: the named ones, and a typed rule.
 
 Each maps the unit square to inputs. Uniform points then give a sample, and evenly spread points
 give a precise test set. Evenly spaced angles or fixed class counts would void the certificate.
@@ -6,33 +6,48 @@ give a precise test set. Evenly spaced angles or fixed class counts would void t
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from scipy.special import ndtri, softmax
 
 from gemviz.arrays import Floats, Ints
-from gemviz.data.source import CLASS_NAMES, Source
+from gemviz.data.sample import (
+    CLASS_NAMES,
+    GENERATED_WINDOW,
+    HALF_WIDTH,
+    Population,
+    Window,
+    choose_labels,
+)
+from gemviz.errors import InputError
+from gemviz.fields import Field, Reader, TextField
+from gemviz.kernels.rule import Rule
 
-# Every generated dataset lies mostly within this distance of the origin, along each axis.
-HALF_WIDTH = 5.0
+# How far the members of a group stray, as a share of the unit square's side.
+_GROUP_SPREAD = 0.005
+_RULE_PROBES = 20_000
 
 Pair = tuple[Floats, Floats]
 
 
 @dataclass(frozen=True)
-class Generator(Source):
-    """`margin` is positive where class B is the likelier; if `soft`, it is B's log-odds.
+class Planar(Population):
+    """A distribution of points of the plane.
 
-    With more than two `classes`, it stacks a score for each, and the highest wins.
+    Attributes
+    ----------
+    place : maps uniform points (u, v) of the unit square to inputs (x₁, x₂).
+    margin : of (x₁, x₂), positive where class B is the likelier. With more than two `classes`, it
+        stacks a score for each, and the highest wins.
+    soft : the margin is B's log-odds, so the classes overlap.
     """
 
-    title: str
-    summary: str
     place: Callable[[Floats, Floats], Pair]
     margin: Callable[[Floats, Floats], Floats]
     soft: bool = False
-    classes: tuple[str, ...] = CLASS_NAMES[:2]
 
     def inputs(self, uniform: Floats) -> Floats:
         """Points of the unit square, shape (n, 2), as inputs of the same shape."""
@@ -50,28 +65,32 @@ class Generator(Source):
             return np.asarray(softmax(self.scores(X), axis=1))
         return np.asarray(np.eye(len(self.classes))[self.predict(X)])
 
-    def chance_of_class_1(self, X: Floats, noise: float = 0.0) -> Floats:
-        return self.chances(X, noise)[:, 1]
-
-    def draw(self, n: int, noise: float, rng: np.random.Generator) -> tuple[Floats, Ints]:
+    def draw(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
         """With the same seed, a larger n adds to the examples and more noise flips more."""
         uniform = rng.random((n, 4))
         X = self.inputs(uniform[:, :2])
-        return X, self.flipped(self.labels(X, uniform[:, 2]), uniform[:, 3], noise)
+        return X, self.noisy_labels(X, uniform[:, 2], uniform[:, 3])
 
-    def test_inputs(self, count: int, rng: np.random.Generator) -> Floats:
+    def draw_groups(self, group: Ints, rng: np.random.Generator) -> tuple[Floats, Ints]:
+        """Near-copies, each of which alone still has this distribution."""
+        uniform = rng.random((group[-1] + 1, 3))[group]
+        strayed = uniform[:, :2] + rng.normal(0, _GROUP_SPREAD, (len(group), 2))
+        # Folding the strays back at the edges keeps each one uniform on the square.
+        X = self.inputs(1 - np.abs(1 - np.abs(strayed)))
+        return X, choose_labels(self.chances(X), uniform[:, 2])
+
+    def test_inputs(self, rng: np.random.Generator) -> Floats:
         """Two in each cell of a grid on the unit square. Only cells on a boundary add variance."""
-        side = math.isqrt(count // 2)
+        side = math.isqrt(self.test_points // 2)
         cells = np.indices((side, side)).reshape(2, -1).T
         return self.inputs(((cells + rng.random((2, *cells.shape))) / side).reshape(-1, 2))
+
+    def window(self, points: Floats) -> Window:
+        return GENERATED_WINDOW
 
 
 def _square(u: Floats, v: Floats) -> Pair:
     return HALF_WIDTH * (2 * u - 1), HALF_WIDTH * (2 * v - 1)
-
-
-def on_square(title: str, summary: str, margin: Callable[[Floats, Floats], Floats]) -> Generator:
-    return Generator(title, summary, _square, margin)
 
 
 def _normal(u: Floats) -> Floats:
@@ -135,62 +154,130 @@ def _blades(x: Floats, y: Floats) -> Floats:
     return np.stack([np.cos(angle - 2 * np.pi * blade / 3) for blade in range(3)])
 
 
-GENERATORS = {
-    "disc": Generator(
+PLANAR = (
+    Planar(
+        "disc",
         "Disc (the paper's)",
         "Uniform on a square; class B fills the disc of radius 3.",
         _square,
         lambda x, y: 3 - np.hypot(x, y),
     ),
-    "moons": Generator(
+    Planar(
+        "moons",
         "Moons",
         "Two interlocking arcs; a point takes the class of the nearer arc.",
         _moons,
         lambda x, y: _distance_to_moon(-x, -y) - _distance_to_moon(x, y),
     ),
-    "rings": Generator(
+    Planar(
+        "rings",
         "Rings",
         "Two rings; a point takes the class of the nearer ring.",
         _rings,
         lambda x, y: 2.75 - np.hypot(x, y),
     ),
-    "xor": Generator(
+    Planar(
+        "xor",
         "XOR",
         "Uniform on a square; opposite quadrants share a class.",
         _square,
         lambda x, y: x * y,
     ),
-    "checkerboard": Generator(
+    Planar(
+        "checkerboard",
         "Checkerboard",
         "Uniform on a board of 4 × 4 squares, which repeats every 5 units.",
         _square,
         lambda x, y: np.sin(0.4 * np.pi * x) * np.sin(0.4 * np.pi * y),
     ),
-    "spirals": Generator(
+    Planar(
+        "spirals",
         "Spirals",
         "Two arms that wind around each other.",
         _spirals,
         lambda x, y: np.cos(np.arctan2(y, x) - _SPIRAL_TURN * np.hypot(x, y)),
     ),
-    "gaussians": Generator(
+    Planar(
+        "gaussians",
         "Overlapping Gaussians",
         "Two clouds that overlap, so every classifier makes errors.",
         _gaussians,
         lambda x, y: 2 * _GAUSSIAN_MEAN * (x + y) / _GAUSSIAN_SD**2,
         soft=True,
     ),
-    "rare": Generator(
+    Planar(
+        "rare",
         "Rare class",
         "About 5% of the examples are class B. Look at the per-class bounds.",
         _square,
         _rare_log_odds,
         soft=True,
     ),
-    "pinwheel": Generator(
+    Planar(
+        "pinwheel",
         "Pinwheel (three classes)",
         "Uniform on a square; three curved blades meet in the middle.",
         _square,
         _blades,
         classes=CLASS_NAMES[:3],
     ),
-}
+)
+
+
+RULE: TextField = TextField(
+    name="rule",
+    label="Class B where",
+    help="A condition on x1 and x2, which run from −5 to 5. Compare with < or >, join with and, or "
+    "and not, and use the functions of a feature map. Press Enter to apply.",
+    default="x1^2 - x2 > 1",
+    check=lambda text: rule_dataset(Rule(text)),
+)
+
+
+@dataclass(frozen=True)
+class RuleDataset(Planar):
+    """Uniform on the paper's square, with class B where `rule` holds."""
+
+    margin: Callable[[Floats, Floats], Floats] = field(compare=False)
+    rule: Rule = field(kw_only=True)
+
+    @classmethod
+    def of(cls, rule: Rule) -> "RuleDataset":
+        summary = "Uniform on a square; class B lies where your rule holds."
+        return cls(RULE.name, "Your own rule", summary, _square, rule.margin, rule=rule)
+
+    @property
+    def source(self) -> Rule:
+        return self.rule
+
+    @property
+    def fields(self) -> tuple[Field[Any], ...]:
+        return (RULE,)
+
+    def configured(self, read: Reader) -> "RuleDataset":
+        return rule_dataset(Rule(read(RULE)))
+
+    def texts(self) -> dict[str, str]:
+        return {RULE.name: self.rule.text}
+
+    @property
+    def caption(self) -> str:
+        return f"Class B where {self.rule.text}"
+
+    def __str__(self) -> str:
+        return f"rule: {self.rule.text}"
+
+
+@lru_cache(maxsize=32)
+def rule_dataset(rule: Rule) -> RuleDataset:
+    """The rule's dataset, once it is known to be defined on the square and to give two classes."""
+    dataset = RuleDataset.of(rule)
+    probes = dataset.inputs(np.random.default_rng(0).random((_RULE_PROBES, 2)))
+    rule.require_defined(*probes.T)
+    holds = dataset.predict(probes)
+    if holds.all() or not holds.any():
+        raise InputError(
+            f"The rule holds {'everywhere' if holds.all() else 'nowhere'} on the square, or nearly "
+            "so, which leaves one class. x1 and x2 run from −5 to 5."
+        )
+    return dataset

@@ -1,0 +1,226 @@
+"""Real data: the tables that come with scikit-learn, and the visitor's own."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gemviz.arrays import Floats, Ints
+from gemviz.data.sample import Dataset, Sample, Window
+from gemviz.errors import InputError
+from gemviz.fields import ChoiceField, Field, FlagField, Reader
+
+MOST_ROWS = 20_000
+_FEWEST_SCALING_ROWS = 10
+
+FEATURE_NAMES = ("x1", "x2")
+STANDARDISE = FlagField(
+    name="standardise",
+    label="Standardise",
+    help="Puts both features on one scale. The scale comes from a tenth of the rows (at least 10), "
+    "which are then left out of N: that keeps the certificate valid.",
+    default=False,
+)
+
+# X, y, the features' names and the classes' names.
+Contents = tuple[Floats, Ints, tuple[str, ...], tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Table(Dataset):
+    """Complete rows of finite numbers, and their classes.
+
+    Attributes
+    ----------
+    load : gives the contents, and is not called until they are needed.
+    usual_pair : the columns that are used until others are chosen.
+    chosen : the columns in use, as numbers from 0, if not those.
+    standardise : whether to put those columns on one scale.
+    """
+
+    real = True
+
+    load: Callable[[], Contents]
+    usual_pair: tuple[int, int] = (0, 1)
+    chosen: tuple[int, ...] | None = None
+    standardise: bool = STANDARDISE.default
+
+    @property
+    def X(self) -> Floats:
+        return self.load()[0]
+
+    @property
+    def y(self) -> Ints:
+        return self.load()[1]
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return self.load()[2]
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.load()[3]
+
+    @property
+    def columns(self) -> tuple[int, ...]:
+        return self.chosen or self.usual_pair
+
+    def sample(self, n: int, seed: int) -> Sample:
+        """The rows in a seeded random order, as files are often sorted; at most MOST_ROWS + 1.
+
+        Scaling fitted on training rows would void the certificate, so it uses a tenth of the
+        rows, which are then left out.
+        """
+        order = np.random.default_rng(seed).permutation(len(self.y))
+        points, names = self.X[:, list(self.columns)], [self.features[j] for j in self.columns]
+        if self.standardise:
+            n_aside = max(_FEWEST_SCALING_ROWS, len(order) // 10)
+            if len(order) < n_aside + 2:
+                raise InputError(f"Standardising needs at least {n_aside + 2} rows.")
+            aside, order = points[order[:n_aside]], order[n_aside:]
+            centres, scales = standard_scale(aside, *names)
+            points, names = (points - centres) / scales, [f"{name}, standardised" for name in names]
+        order = order[: MOST_ROWS + 1]
+        points, labels = points[order], self.y[order]
+        window = Window.around(points)
+        return Sample(points, labels, self.classes, tuple(names), window, equal_axes=False)
+
+    def with_options(self, **options: Any) -> Self:
+        features = options.get("features")
+        columns = self.columns if features is None else tuple(features)
+        if not columns or not set(columns) <= set(range(len(self.features))):
+            raise InputError(f"features must be numbers from 0 to {len(self.features) - 1}.")
+        standardise = options.get("standardise", self.standardise)
+        return replace(self, chosen=tuple(map(int, columns)), standardise=standardise)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {"features": self.columns, "standardise": self.standardise}
+
+    @property
+    def source(self) -> "str | Table":
+        return self if self.private else self.name
+
+    @property
+    def fields(self) -> tuple[Field[Any], ...]:
+        """The two features to use, as column numbers from 1, and whether to standardise."""
+        options = {str(number): name for number, name in enumerate(self.features, 1)}
+        across, up = (str(column + 1) for column in self.usual_pair)
+        advice = (
+            "The learner sees only these two features here. The Your data page fits on any number."
+        )
+        return (
+            ChoiceField(FEATURE_NAMES[0], "Feature across", advice, across, options),
+            ChoiceField(FEATURE_NAMES[1], "Feature up", advice, up, options),
+            STANDARDISE,
+        )
+
+    def configured(self, read: Reader) -> Self:
+        *pair, standardise = map(read, self.fields)
+        return replace(self, chosen=tuple(int(each) - 1 for each in pair), standardise=standardise)
+
+    def texts(self) -> dict[str, str]:
+        values = (*(column + 1 for column in self.columns), self.standardise)
+        pairs = zip(self.fields, values, strict=True)
+        return {field.name: field.spell(value) for field, value in pairs}
+
+
+def standard_scale(values: Floats, *names: str) -> tuple[Floats, Floats]:
+    """The centre and scale of one column, or of each of several, from rows outside N.
+
+    A scale learnt from the certified rows would void the certificate. A constant has scale 1.
+    """
+    with np.errstate(all="ignore"):
+        centre = values.mean(axis=0)
+        # The deviation of equal values is often rounding noise, and not 0.
+        scale = np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), 1.0)
+    usable = np.isfinite(centre) & np.isfinite(scale) & (scale > 0)
+    if not usable.all():
+        name = names[np.argmin(usable)]
+        raise InputError(f"Column “{name}” has numbers too large or small to standardise.")
+    return centre, scale
+
+
+def _not_uploaded() -> Contents:
+    raise InputError("The dataset “table” needs its table.")
+
+
+# The catalogue's entry, which has no rows. `own_table` gives one that has.
+OWN_TABLE = Table(
+    "table",
+    "Your table",
+    f"Two features of the table on the Your data page, at most {MOST_ROWS:,} rows.",
+    _not_uploaded,
+    private=True,
+)
+
+
+def own_table(
+    X: Floats, y: Ints, features: Sequence[str], classes: Sequence[str], note: str = ""
+) -> Table:
+    """A table of these rows. It equals only its own copies, so caches keep visitors apart."""
+    return replace(OWN_TABLE, load=partial(_contents, X, y, features, classes), note=note)
+
+
+def _contents(X: Floats, y: Ints, features: Sequence[str], classes: Sequence[str]) -> Contents:
+    return X, y, tuple(features), tuple(classes)
+
+
+def table_from_arrays(X: ArrayLike, y: ArrayLike) -> Table:
+    """All the columns of an array or a data frame of numbers, with a label for each row."""
+    try:
+        points, labels = np.array(X, dtype=np.float64), np.ravel(y)
+        classes, numbers = np.unique(labels, return_inverse=True)
+    except (TypeError, ValueError):
+        raise InputError("X must hold numbers, and y labels of one kind.") from None
+    if points.ndim != 2 or not points.size or len(points) != len(labels) or len(labels) < 2:
+        raise InputError("X must have a row for each label in y, and at least two rows.")
+    if not np.isfinite(points).all() or (classes != classes).any():
+        raise InputError("X and y must have no missing or infinite values.")
+    names = getattr(X, "columns", [f"x{j + 1}" for j in range(points.shape[1])])
+    table = own_table(points, numbers, tuple(map(str, names)), tuple(map(str, classes)))
+    return replace(table, chosen=tuple(range(points.shape[1])))
+
+
+@cache
+def _from_sklearn(name: str) -> Contents:
+    from sklearn import datasets  # slow to import, and most visits never need it
+
+    bunch = getattr(datasets, f"load_{name}")()
+    features = tuple(str(feature).replace("_", " ") for feature in bunch.feature_names)
+    classes = tuple(str(label).replace("class_", "cultivar ") for label in bunch.target_names)
+    return bunch.data, bunch.target.astype(np.intp), features, classes
+
+
+_BUNDLED = (
+    Table(
+        "iris",
+        "Iris (real)",
+        "150 flowers, 50 of each species by design, so trust the per-class bounds most.",
+        partial(_from_sklearn, "iris"),
+        usual_pair=(2, 3),
+        credit="E. Anderson (1935) and R. A. Fisher (1936), as shipped with scikit-learn.",
+    ),
+    Table(
+        "wine",
+        "Wine (real)",
+        "Chemical analyses of 178 Italian wines from three cultivars.",
+        partial(_from_sklearn, "wine"),
+        usual_pair=(0, 6),
+        credit="M. Forina and colleagues; UCI Machine Learning Repository, "
+        "as shipped with scikit-learn.",
+    ),
+    Table(
+        "cancer",
+        "Breast cancer (real)",
+        "Cell nuclei measured in 569 biopsies from Wisconsin.",
+        partial(_from_sklearn, "breast_cancer"),
+        usual_pair=(20, 21),
+        credit="W. Wolberg, W. N. Street and O. Mangasarian; UCI Machine Learning Repository, "
+        "as shipped with scikit-learn.",
+    ),
+)
+BUNDLED = {table.name: table for table in _BUNDLED}
