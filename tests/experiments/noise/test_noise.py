@@ -7,7 +7,7 @@ from gemviz import BallListClassifier, GEMClassifier
 from gemviz.bounds import holdout_bound
 from gemviz.data.catalogue import DATASETS
 from gemviz.data.edits import Edit
-from gemviz.data.tables import BUNDLED
+from gemviz.data.tables import BUNDLED, own_table
 from gemviz.experiments.noise import Duel, NoiseSweep, NoisySamples, Stretch
 from gemviz.experiments.posterior import (
     AVERAGE,
@@ -35,8 +35,8 @@ def test_generated_noise_is_the_other_pages_noise():
 
 
 def test_added_noise_moves_labels_evenly_to_the_other_classes():
-    iris = BUNDLED["iris"].load()
-    table = replace(iris, X=np.tile(iris.X, (100, 1)), y=np.tile(iris.y, 100))
+    iris = BUNDLED["iris"]
+    table = own_table(np.tile(iris.X, (100, 1)), np.tile(iris.y, 100), iris.features, iris.classes)
     samples = NoisySamples(DataSettings(table))
     clean, some, more = (samples.at(noise).labels for noise in (0, 0.1, 0.3))
     assert np.bincount((more - clean) % 3) / len(clean) == pytest.approx(
