@@ -12,49 +12,48 @@ from gemviz.ui.page import page
 from gemviz.ui.text import plain
 from gemviz.ui.trials import explain_wait
 from gemviz.ui.views import coverage as views
+from gemviz.ui.views import trial
 
 with page(
     "coverage",
     ("data", "learner", "d", "beta"),
     own=views.choose_in_sidebar,
     generated_only=True,
-    steps=(views.TRIAL.name,),
+    steps=(trial.TRIAL.name,),
     aliases=ALIASES,
 ) as settings:
     picture, panel = st.columns([2, 1], gap="medium")
     with panel:
-        views.choose_flaw()
+        corrected = views.choose_flaw()
     study = read_study(state.read)
-    so_far = views.run(study)
-    results, question = so_far.results, views.Judging.read(so_far.results, settings.beta)
-    coverage = question.put_to(results) if results.trials else None
-    plot, opened = state.read(views.PLOT), views.opened(study)
+    job, studies = views.run(study)
+    results, beta, quantity = studies[0], settings.beta, views.read_quantity(studies[0])
+    judged = [each.judged(beta, quantity, corrected=corrected) for each in studies if each.trials]
+    plot, opened = state.read(views.PLOT), trial.opened(study)
 
     with picture:
         if opened is not None:
-            views.show_trial(results, opened, question, settings)
+            trial.show_trial(results, opened, settings, quantity, corrected=corrected)
         else:
             with st.container(horizontal=True, vertical_alignment="center"):
                 control(views.PLOT, buttons=True, labelled=False)
                 views.choose_quantity(results)
-            st.markdown(views.lead(plot, study, question))
-            if coverage:
-                views.show_view(plot, so_far, coverage)
+            st.markdown(views.lead(plot, study, beta, quantity))
+            if judged:
+                views.show_view(plot, studies, judged[0])
             else:
-                explain_wait(so_far.job)
+                explain_wait(job)
 
     with panel:
         if study.flaw:
-            st.markdown(plain(study.explain_flaw(corrected=question.corrected)))
+            st.markdown(plain(study.explain_flaw(corrected=corrected)))
         with st.container():
-            jobs.show(so_far.job, hint="The command “gemviz coverage” can use every core.")
+            jobs.show(job, hint="The command “gemviz coverage” can use every core.")
         with st.container():
-            if coverage:
-                views.show_verdict(
-                    coverage, question.put_to(so_far.unbroken) if so_far.unbroken else None
-                )
+            if judged:
+                views.show_verdict(*judged)
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            views.offer_by_number(study)
-            if coverage and lecture.shown("download", "Trials as CSV"):
-                columns = partial(results.columns, question.beta, corrected=question.corrected)
+            trial.offer_by_number(study)
+            if judged and lecture.shown("download", "Trials as CSV"):
+                columns = partial(results.columns, beta, corrected=corrected)
                 download_table("Trials as CSV", columns, "trials")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gemviz.experiments.noise import Duel, NoisySamples
+from gemviz.experiments.noise import NoiseSweep, NoisySamples
 from gemviz.learners.ball_list.candidates import KAPPA, TEMPERATURE
 from gemviz.scene.model import EDITED
 from gemviz.ui.controls import control
@@ -44,20 +44,17 @@ with page("randomized", CONTROLS, own=views.choose_limit, learners=views.RIVALS)
             kappa = control(KAPPA)
         if sample.edited:
             st.warning(EDITED)
-
-        def compare(level: float) -> Duel:
-            seed, beta = settings.data.seed, settings.beta
-            return Duel.of(samples.at(level), settings.learner, beta, seed, temperature, kappa)
+        sweep = NoiseSweep(samples, settings.learner, temperature, kappa)
 
         match topic:
             case "pair":
-                views.show_pair(compare(noise))
+                views.show_pair(sweep.duel(noise, settings.beta))
             case "sweep":
-                views.show_sweep(samples, compare, slider, (settings, temperature, kappa))
+                views.show_sweep(sweep, settings.beta, slider)
             case "posterior":
-                views.show_posterior(compare(noise))
+                views.show_posterior(sweep.duel(noise, settings.beta))
             case "breakdown":
-                views.show_breakdown(compare(noise))
+                views.show_breakdown(sweep.duel(noise, settings.beta))
             case "bounds":
-                views.show_statements(compare(noise))
+                views.show_statements(sweep.duel(noise, settings.beta))
         views.show_notes(samples, noise)

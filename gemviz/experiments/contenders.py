@@ -129,18 +129,6 @@ def rearranged(texts: Mapping[str, str], places: Sequence[int]) -> dict[str, str
     }
 
 
-def contender_texts(contenders: Sequence[Contender]) -> dict[str, str]:
-    """The settings from which `read_contenders` makes `contenders`, as they stand in a link."""
-    learners = [contender.learner for contender in contenders]
-    texts = {COMPARED.name: COMPARED.spell(tuple(kernel_name(each.kernel) for each in learners))}
-    for place, (contender, unnamed) in enumerate(zip(contenders, named(learners), strict=True), 1):
-        own = _texts(contender.learner)
-        if contender != unnamed:
-            own[NAME.name] = contender.name[:LONGEST_NAME]
-        texts |= {name if name == D.name else f"{name}.{place}": text for name, text in own.items()}
-    return texts
-
-
 def named(
     learners: Sequence[Learner], names: Sequence[str | None] | None = None
 ) -> tuple[Contender, ...]:
@@ -178,30 +166,37 @@ def _description(learner: Learner, everyone: Sequence[Learner]) -> str:
 
 # A list, or a mapping from names. Each item is a kernel, a Learner or an estimator.
 Entries = Sequence[Any] | Mapping[str, Any]
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A whole learner, or a kernel that awaits one."""
-
-    item: Kernel | Learner
-    name: str | None = None
+# A name if one was given, and a whole learner or a kernel that awaits one.
+Entry = tuple[str | None, Kernel | Learner]
 
 
 def checked_entries(entries: Entries, argument: str) -> tuple[Entry, ...]:
     """The entries in a form that can be compared and hashed."""
     if isinstance(entries, Mapping):
-        return tuple(replace(_entry(item), name=str(name)) for name, item in entries.items())
+        return tuple((str(name), _entry(item)[1]) for name, item in entries.items())
     if isinstance(entries, str) or not isinstance(entries, Sequence):
         raise InputError(f"{argument} must be a list, such as ['linear'], or a dict of names.")
     return tuple(map(_entry, entries))
 
 
-def line_up(entries: Sequence[Entry], learner: Learner) -> tuple[Contender, ...]:
-    """`learner` takes each bare kernel."""
-    items = [entry.item for entry in entries]
-    learners = [x if isinstance(x, Learner) else replace(learner, kernel=x) for x in items]
-    return named(learners, [entry.name for entry in entries])
+def _entry(item: Any) -> Entry:
+    match item:
+        case (str() | None as name, Kernel() | Learner() as checked):
+            return name, checked
+        case Contender():
+            return item.name, item.learner
+    if hasattr(item, "fit"):
+        learner = as_learner(item)
+        return own_name(learner), learner
+    return None, as_kernel(item)
+
+
+def line_up(entries: Sequence[Entry], learner: Learner, d: int | None) -> tuple[Contender, ...]:
+    """The contenders for `entries`. Each bare kernel goes to `learner`, with the limit `d`."""
+    if learner.d != d:
+        learner = replace(learner, d=d)
+    learners = [x if isinstance(x, Learner) else replace(learner, kernel=x) for _, x in entries]
+    return named(learners, [name for name, _ in entries])
 
 
 def own_name(learner: Learner) -> str | None:
@@ -211,14 +206,3 @@ def own_name(learner: Learner) -> str | None:
     if hasattr(learner, "estimator"):
         return repr(learner.estimator)
     return type(learner).__name__ if learner.title == Learner.title else learner.title
-
-
-def _entry(item: Any) -> Entry:
-    if isinstance(item, Entry):
-        return item
-    if isinstance(item, Contender):
-        return Entry(item.learner, item.name)
-    if hasattr(item, "fit"):
-        learner = as_learner(item)
-        return Entry(learner, own_name(learner))
-    return Entry(as_kernel(item))

@@ -1,6 +1,7 @@
 """Monte Carlo tests of the guarantee: on how many training sets does the interval miss?"""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from types import EllipsisType
 from typing import TYPE_CHECKING, Any
@@ -14,7 +15,6 @@ from gemviz.errors import InputError
 from gemviz.experiments.contenders import (
     Contender,
     Entries,
-    Entry,
     checked_entries,
     line_up,
     named,
@@ -28,9 +28,8 @@ from gemviz.experiments.engine import (
     Trial,
     run_trials,
     setting_columns,
-    statements_of,
 )
-from gemviz.experiments.flaws import BestOf, Flaw, Grouped, Shifted
+from gemviz.experiments.flaws import BestOf, Flaw, Grouped, Shifted, read_flaw
 from gemviz.experiments.misses import (
     WHOLE_RISK,
     WITH_ABSTENTIONS,
@@ -40,11 +39,11 @@ from gemviz.experiments.misses import (
     class_quantities,
 )
 from gemviz.experiments.truth import Estimate, Truth
-from gemviz.fields import ChoiceField, ChoicesField, FlagField, NumberField, Reader
+from gemviz.fields import ChoicesField, NumberField, Reader
 from gemviz.kernels.catalogue import KERNEL_TITLES, KERNELS, read_kernel
 from gemviz.learners.ball_list.learner import BallList
 from gemviz.learners.catalogue import ALGORITHM, as_learner, read_learner
-from gemviz.learners.contract import D, Fit, Learner, Training, check_d
+from gemviz.learners.contract import D, Fit, check_d
 from gemviz.learners.gem.learner import GEM
 from gemviz.progress import Progress, quietly
 from gemviz.settings import DATASET, NOISE, SEED, DataSettings, N
@@ -77,7 +76,6 @@ class Study(Series):
     trials : how many training sets each kernel gets.
     seed : the root from which each trial's seed is spawned.
     flaw : an assumption to break, or None.
-    ball_list : a BallList to test in place of GEM; `learner` takes one too.
     learner : a Learner or a scikit-learn classifier; GEM by default. It keeps its own kernel and
         d unless `kernels` or `d` is given.
     """
@@ -90,7 +88,6 @@ class Study(Series):
     trials: int = 200
     seed: int = SEED.default
     flaw: Flaw | None = None
-    ball_list: BallList | None = None
     learner: Any = None
 
     def __post_init__(self) -> None:
@@ -98,26 +95,19 @@ class Study(Series):
         self._require_whole(n=1, trials=1, seed=0)
         if not isinstance(self.flaw, Flaw | None):
             raise InputError(f"flaw must be Shifted, Grouped, BestOf or None, not {self.flaw!r}.")
-        if not isinstance(self.ball_list, BallList | None):
-            raise InputError(f"ball_list must be a BallList or None, not {self.ball_list!r}.")
-        if self.ball_list and self.learner is not None:
-            raise InputError("Give either learner or ball_list, not both.")
         own = None if self.learner is None else as_learner(self.learner)
         d = (own.d if own else D.default) if self.d is ... else self.d
         check_d(d)
         kernels = self.kernels
         if kernels is ...:
-            kernels = [Entry(own.kernel, own_name(own))] if own else FIGURE_4_KERNELS
+            kernels = [(own_name(own), own.kernel)] if own else FIGURE_4_KERNELS
         vars(self).update(learner=own, d=d, kernels=checked_entries(kernels, "kernels"))
         if not self.lineup:
             raise InputError("A study needs at least one kernel.")
 
     @cached_property
     def lineup(self) -> tuple[Contender, ...]:
-        learner: Learner = self.learner or self.ball_list or GEM()
-        if learner.d != self.d:
-            learner = replace(learner, d=vars(self)["d"])
-        return line_up(vars(self)["kernels"], learner)
+        return line_up(vars(self)["kernels"], self.learner or GEM(), vars(self)["d"])
 
     @property
     def kernel_names(self) -> list[str]:
@@ -131,8 +121,8 @@ class Study(Series):
         ]
 
     @property
-    def total(self) -> int:
-        return self.trials * len(self.lineup)
+    def rounds(self) -> int:
+        return self.trials
 
     @property
     def tries(self) -> int:
@@ -155,24 +145,24 @@ class Study(Series):
             return self.flaw.sample(self.training_population, self.n, seed)
         return self.training_population.sample(self.n, seed)
 
-    def training(self, seed: int) -> Training:
-        return self.sample(seed).training(seed)
-
     def learn(self, number: int, progress: Progress = quietly) -> Fit:
+        seed, learner = self.seed_of(number), self.contender_of(number).learner
+        training = self.sample(seed).training(seed)
         if self.tries == 1:
-            return super().learn(number, progress)
-        seed, population = self.seed_of(number), self.training_population
+            return learner.fit(training, progress)
+        population = self.training_population
         retries = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(0,)))
-        best = self.contender_of(number).learner.best_of(
+        best = learner.best_of(
             self.tries,
-            self.training(seed),
+            training,
             lambda count: population.draw(count, retries),
             retries,
         )
         return best.fit
 
-    def measure(self, truth: Truth) -> tuple[Estimate, ...]:
-        return *super().measure(truth), *truth.per_class
+    def measure(self, number: int, fit: Fit) -> tuple[Estimate, ...]:
+        truth = Truth.of(fit.classifier, self.population)
+        return truth.risk, truth.wrong_or_abstains, *truth.per_class
 
     def is_void(self, *, corrected: bool = False) -> bool:
         """Whether the flaw leaves no guarantee. Certifying at β/M repairs the best of M."""
@@ -230,22 +220,11 @@ class Results:
         if quantity not in self.quantities:
             offered = "its " + ", ".join(self.quantities)
             raise InputError(f"This learner certifies only {offered}, not {quantity}.")
-        study, statement = self.study, self.quantities[quantity].statement
+        study, subject = self.study, self.quantities[quantity]
         level = float(probabilities("beta", beta)) / (study.tries if corrected else 1)
-        evidence = [trial.evidence for trial in self.trials]
-        stated = statements_of(evidence, len(study.classes), level, statement)
-        truths = [trial.truths[statement] for trial in self.trials]
-        return Coverage(
-            **vars(stated),
-            study=study,
-            numbers=np.array([trial.number for trial in self.trials]),
-            subject=self.quantities[quantity],
-            beta=beta,
-            level=level,
-            void=study.is_void(corrected=corrected),
-            truth=np.array([truth.value for truth in truths]),
-            standard_error=np.array([truth.standard_error for truth in truths]),
-        )
+        frame = study.frame(self.trials, level, subject.statement)
+        void = study.is_void(corrected=corrected)
+        return Coverage(**vars(frame), study=study, subject=subject, beta=beta, void=void)
 
     def columns(self, beta: float, *, corrected: bool = False) -> Columns:
         """An entry a trial: every certificate beside the truth, and then the settings."""
@@ -301,39 +280,23 @@ def run_study(study: Study, n_jobs: int | None = None) -> Results:
 _BETAS = (0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9)
 
 
-@dataclass(frozen=True, eq=False)
-class Case:
-    """One way of getting certificates, and its name for people."""
-
-    title: str
-    results: Results
-    corrected: bool = False
-
-    def judged(self, beta: float, quantity: str = "risk") -> Coverage:
-        return self.results.judged(beta, quantity, corrected=self.corrected)
-
-
-def cases(*studies: Results) -> list[Case]:
-    """A case for each study that has trials. The best of M is two: as it is, and at β/M."""
-    found = []
-    for results in studies:
-        if results.trials:
-            flaw = results.study.flaw
-            found.append(Case(flaw.title if flaw else "Assumptions hold", results))
-            if isinstance(flaw, BestOf):
-                found.append(Case(f"{flaw.title}, at β/{flaw.tries:,}", results, corrected=True))
-    return found
-
-
 def misses_by_beta(
-    compared: list[Case], beta: float, quantity: str = "risk"
+    studies: Sequence[Results], beta: float, quantity: str = "risk"
 ) -> dict[str, list[list[MissCount]]]:
-    """By each case's title and then by kernel, the misses at `beta` and from 0.01 to 0.9."""
-    betas = sorted({beta, *_BETAS})
-    by_beta = {
-        case.title: [case.judged(each, quantity).tallies for each in betas] for case in compared
-    }
-    return {title: [*map(list, zip(*rows, strict=True))] for title, rows in by_beta.items()}
+    """The misses at `beta` and from 0.01 to 0.9, by each study's title and then by kernel.
+
+    The best of M counts as two studies: as it is, and at β/M.
+    """
+    betas, counts = sorted({beta, *_BETAS}), {}
+    for results in studies:
+        flaw = results.study.flaw
+        cases = {flaw.title if flaw else "Assumptions hold": False}
+        if isinstance(flaw, BestOf):
+            cases[f"{flaw.title}, at β/{flaw.tries:,}"] = True
+        for title, corrected in cases.items():
+            rows = [results.judged(each, quantity, corrected=corrected).tallies for each in betas]
+            counts[title] = [*map(list, zip(*rows, strict=True))]
+    return counts
 
 
 TESTED = ChoicesField(
@@ -356,65 +319,6 @@ TRIALS = NumberField(
 )
 # What this page called the learner before the pages shared one.
 ALIASES = {"method": ALGORITHM.name}
-FLAW = ChoiceField(
-    name="flaw",
-    label="Break an assumption",
-    help="The same trials also run with nothing broken, for comparison.",
-    default="none",
-    options={
-        "none": "None",
-        Shifted.name: "Shifted test data",
-        Grouped.name: "Dependent examples",
-        BestOf.name: "Best of many tries",
-    },
-)
-SHIFT = NumberField(
-    name="shift",
-    label="Size of the shift",
-    help="After training, x₁ reads too high by this much, like a drifting sensor. The data are "
-    "about 10 units wide.",
-    default=Shifted.distance,
-    low=0.0,
-    high=10.0,
-    stops=(0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0),
-)
-GROUP = NumberField(
-    name="group",
-    label="Near-copies in a group",
-    help="The examples come in groups, like repeated readings of one patient, but N counts them "
-    "all.",
-    default=Grouped.size,
-    low=1,
-    high=100,
-    stops=(1, 2, 3, 4, 5, 7, 10, 20, 50, 100),
-)
-TRIES = NumberField(
-    name="best_of",
-    label="Tries M",
-    help="The learner tries this many times on one training set, and the best-looking certificate "
-    "is kept.",
-    default=BestOf.tries,
-    low=1,
-    high=200,
-    stops=(1, 2, 5, 10, 20, 50, 100, 200),
-)
-CORRECTED = FlagField(
-    name="corrected",
-    label="Certify at β/M",
-    help="Then all M certificates hold together, the best included.",
-    default=False,
-)
-
-
-def read_flaw(read: Reader) -> Flaw | None:
-    match read(FLAW):
-        case Shifted.name:
-            return Shifted(read(SHIFT))
-        case Grouped.name:
-            return Grouped(read(GROUP))
-        case BestOf.name:
-            return BestOf(read(TRIES))
-    return None
 
 
 def read_study(read: Reader) -> Study:

@@ -9,6 +9,7 @@ import numpy as np
 from gemviz.arrays import Floats, Ints
 from gemviz.bounds.arguments import whole_numbers
 from gemviz.data.sample import Population, Sample
+from gemviz.fields import ChoiceField, FlagField, NumberField, Reader
 from gemviz.kernels.base import require_number
 from gemviz.learners.contract import Learner
 
@@ -170,3 +171,64 @@ class BestOf(Flaw):
             f"Each trial tried {self.tries:,} {learner.retry} and kept the best-looking "
             "certificate."
         )
+
+
+FLAW = ChoiceField(
+    name="flaw",
+    label="Break an assumption",
+    help="The same trials also run with nothing broken, for comparison.",
+    default="none",
+    options={
+        "none": "None",
+        Shifted.name: "Shifted test data",
+        Grouped.name: "Dependent examples",
+        BestOf.name: "Best of many tries",
+    },
+)
+SHIFT = NumberField(
+    name="shift",
+    label="Size of the shift",
+    help="After training, x₁ reads too high by this much, like a drifting sensor. The data are "
+    "about 10 units wide.",
+    default=Shifted.distance,
+    low=0.0,
+    high=10.0,
+    stops=(0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0),
+)
+GROUP = NumberField(
+    name="group",
+    label="Near-copies in a group",
+    help="The examples come in groups, like repeated readings of one patient, but N counts them "
+    "all.",
+    default=Grouped.size,
+    low=1,
+    high=100,
+    stops=(1, 2, 3, 4, 5, 7, 10, 20, 50, 100),
+)
+TRIES = NumberField(
+    name="best_of",
+    label="Tries M",
+    help="The learner tries this many times on one training set, and the best-looking certificate "
+    "is kept.",
+    default=BestOf.tries,
+    low=1,
+    high=200,
+    stops=(1, 2, 5, 10, 20, 50, 100, 200),
+)
+CORRECTED = FlagField(
+    name="corrected",
+    label="Certify at β/M",
+    help="Then all M certificates hold together, the best included.",
+    default=False,
+)
+
+
+def read_flaw(read: Reader) -> Flaw | None:
+    match read(FLAW):
+        case Shifted.name:
+            return Shifted(read(SHIFT))
+        case Grouped.name:
+            return Grouped(read(GROUP))
+        case BestOf.name:
+            return BestOf(read(TRIES))
+    return None

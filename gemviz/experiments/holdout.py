@@ -5,21 +5,20 @@ win by not answering.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import Self
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from gemviz.arrays import Floats, Ints
-from gemviz.bounds import risk_upper_bound
 from gemviz.bounds.inversion import holdout_bound
-from gemviz.data.sample import Sample
 from gemviz.errors import InputError
-from gemviz.learners.certificate import Bound
-from gemviz.learners.contract import Evidence, Learner, Training
-from gemviz.progress import Progress, part, quietly
-from gemviz.settings import SEED, DataSettings
+from gemviz.experiments.contenders import Contender
+from gemviz.experiments.engine import RISK, WRONG_OR_ABSTAINS, Trial
+from gemviz.experiments.sweeps import Sweep
+from gemviz.experiments.truth import Estimate
+from gemviz.learners.contract import Fit, Learner, Training
+from gemviz.settings import DataSettings
 
 TEST_SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 RIVAL = "an ordinary SVM"
@@ -31,38 +30,58 @@ _MOST_K, _MOST_ROWS = 1500, 40_000
 
 
 @dataclass(frozen=True, eq=False)
-class SpentSample:
-    """The counts from which every bound on one sample follows, at any β."""
+class SplitBounds:
+    """Upper bounds on P(wrong or abstains), as means over samples of one size."""
 
     n: int
-    classes: tuple[str, ...]
-    evidence: Evidence  # of the learner on all n examples
-    n_test: Ints  # for each split
-    failures: Ints  # of the learner on each split's test rows
-    rival_failures: Ints
+    n_test: Ints
+    certificate: float
+    same_learner: Floats  # for each split
+    rival: Floats
+    abstention: float  # the share of training examples that the certified classifier leaves out
 
-    @classmethod
-    def of(
-        cls,
-        sample: Sample,
-        learner: Learner,
-        seed: int = 0,
-        test_shares: Sequence[float] = TEST_SHARES,
-        progress: Progress = quietly,
-    ) -> Self:
-        """Fit on the whole sample, and again with each share of its last rows held out."""
-        whole, n = sample.training(seed), len(sample.y)
-        if n < 2:
+
+@dataclass(frozen=True)
+class SplitSweep(Sweep):
+    """The learner on a whole sample, and then with each share of its last rows held out."""
+
+    test_shares: tuple[float, ...] = TEST_SHARES
+
+    @cached_property
+    def n_test(self) -> Ints:
+        """The test rows of each trial in a round. The first has none."""
+        if self.n < 2:
             raise InputError("A split needs at least 2 examples: one to train and one to test on.")
-        n_test = np.unique(np.clip(np.rint(np.multiply(test_shares, n)), 1, n - 1)).astype(np.intp)
-        evidence = learner.fit(whole, part(progress, 0, len(n_test) + 1)).evidence
-        failures = np.zeros((2, len(n_test)), dtype=np.intp)
-        for split, cut in enumerate(n - n_test):
-            training, X = whole.keeping(np.arange(cut)), sample.X[cut:]
-            fit = learner.fit(training, part(progress, split + 1, len(n_test) + 1))
-            said = np.array([fit.classifier.predict(X), _rival_labels(training, X)])
-            failures[:, split] = (said != sample.y[cut:]).sum(axis=1)
-        return cls(n, sample.classes, evidence, n_test, *failures)
+        sizes = np.clip(np.rint(np.multiply(self.test_shares, self.n)), 1, self.n - 1)
+        return np.unique([0, *sizes]).astype(np.intp)
+
+    @cached_property
+    def lineup(self) -> list[Contender]:
+        return [Contender(f"{size:,} held out", self.learner) for size in self.n_test]
+
+    def training(self, number: int) -> Training:
+        n_train = self.n - self.n_test[number % len(self.n_test)]
+        return super().training(number).keeping(np.arange(n_train))
+
+    def measure(self, number: int, fit: Fit) -> tuple[Estimate, ...]:
+        """The shares of the test rows that the learner and the rival fail on."""
+        sample, training = self.sample(number), self.training(number)
+        X, y = sample.X[len(training.y) :], sample.y[len(training.y) :]
+        if not len(y):
+            return ()
+        rates = (np.array([fit.classifier.predict(X), _rival_labels(training, X)]) != y).mean(
+            axis=1
+        )
+        return tuple(map(Estimate, rates, np.sqrt(rates * (1 - rates) / len(y))))
+
+    def judged(self, rounds: Sequence[Sequence[Trial]], beta: float) -> SplitBounds:
+        wholes, n_test = [whole for whole, *_ in rounds], self.n_test[1:]
+        risk, both = (self.frame(wholes, beta, each) for each in (RISK, WRONG_OR_ABSTAINS))
+        rates = [[[rate.value for rate in split.truths] for split in rest] for _, *rest in rounds]
+        failures = np.rint(np.swapaxes(rates, 1, 2) * n_test).astype(np.intp)
+        same_learner, rival = holdout_bound(n_test, failures, beta).mean(axis=0)
+        certificate, left_out = both.one_sided_upper.mean(), (both.k - risk.k).mean() / self.n
+        return SplitBounds(self.n, n_test, float(certificate), same_learner, rival, float(left_out))
 
 
 def _rival_labels(training: Training, X: Floats) -> Ints:
@@ -78,61 +97,11 @@ def _rival_labels(training: Training, X: Floats) -> Ints:
     return np.asarray(rival.fit(points, labels).predict(X))
 
 
-@dataclass(frozen=True, eq=False)
-class SplitBounds:
-    """Upper bounds on P(wrong or abstains), as means over samples of one size."""
-
-    n: int
-    n_test: Ints
-    certificate: float
-    same_learner: Floats  # for each split
-    rival: Floats
-    abstention: float  # the share of training examples that the certified classifier leaves out
-
-    @classmethod
-    def of(cls, samples: Sequence[SpentSample], beta: float) -> Self:
-        n, n_test = samples[0].n, samples[0].n_test
-        certificates = [sample.evidence.certificate(beta, sample.classes) for sample in samples]
-        counts = [[sample.failures, sample.rival_failures] for sample in samples]
-        same_learner, rival = holdout_bound(n_test, np.array(counts), beta).mean(axis=0)
-        # The blocker of GEM's last finite ball is in k, and lies in no ball.
-        uncovered = [c.wrong_or_abstains.k - c.k + c.may_abstain for c in certificates]
-        return cls(
-            n=n,
-            n_test=n_test,
-            certificate=float(
-                np.mean([_one_sided(c.wrong_or_abstains, beta) for c in certificates])
-            ),
-            same_learner=same_learner,
-            rival=rival,
-            abstention=float(np.mean(uncovered)) / n,
-        )
-
-
-def _one_sided(bound: Bound, beta: float) -> float:
-    """An interval spends some of β on its lower end, which a test-set bound does not."""
-    return bound.upper if bound.lower is None else risk_upper_bound(bound.k, bound.n, beta)
-
-
-@dataclass(frozen=True)
-class SplitPlan:
-    """The app's comparison: the sample for the seed and the next seeds, or shuffles of a table."""
-
-    data: DataSettings
-    learner: Learner
-    count: int
-    test_shares: tuple[float, ...]
-
-    def spend(self, number: int, progress: Progress = quietly) -> SpentSample:
-        data = replace(self.data, seed=(self.data.seed + number) % (SEED.high + 1))
-        return SpentSample.of(data.sample(), self.learner, data.seed, self.test_shares, progress)
-
-
 @lru_cache(maxsize=32)
-def plan_splits(data: DataSettings, learner: Learner) -> SplitPlan:
+def plan_splits(data: DataSettings, learner: Learner) -> SplitSweep:
     first = data.sample()
     n = len(first.y)
     learner.check_workload(n)
     k = len(learner.fit(first.training(data.seed)).compression)
     count = min(MOST_SAMPLES, _MOST_K // max(k, 1), _MOST_ROWS // max(n, 1))
-    return SplitPlan(data, learner, max(count, 1), TEST_SHARES if count else TEST_SHARES[2::2])
+    return SplitSweep(data, learner, max(count, 1), TEST_SHARES if count else TEST_SHARES[2::2])

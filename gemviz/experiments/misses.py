@@ -12,13 +12,21 @@ from gemviz.arrays import Flags, Floats, Ints
 from gemviz.bounds.inversion import clopper_pearson
 from gemviz.data.sample import TEST_POINTS
 from gemviz.errors import InputError
-from gemviz.experiments.engine import FIRST_CLASS, RISK, WRONG_OR_ABSTAINS, Series, Statements
+from gemviz.experiments.engine import (
+    FIRST_CLASS,
+    RISK,
+    WRONG_OR_ABSTAINS,
+    Frame,
+    Series,
+)
 from gemviz.formatting import counted, interval, percent, scientific
 from gemviz.learners.certificate import bounds_for
 
 
 @dataclass(frozen=True)
 class Quantity:
+    """A statement of a certificate that a study can test. Links and files use its `name`."""
+
     name: str
     statement: int
     title: str
@@ -160,27 +168,13 @@ class Curves:
 
 
 @dataclass(frozen=True, eq=False)
-class Coverage(Statements):
-    """One certificate, judged in every trial. Each array has an entry a trial.
-
-    `level` is the β at which the bounds were worked out: `beta`, or β/M after the correction.
-    """
+class Coverage(Frame):
+    """A frame that counts its misses against `beta`. Its `level` is that, or β/M if corrected."""
 
     study: Series
-    numbers: Ints
     subject: Quantity
     beta: float
-    level: float
     void: bool
-    truth: Floats
-    standard_error: Floats
-
-    def __len__(self) -> int:
-        return len(self.k)
-
-    @property
-    def quantity(self) -> str:
-        return self.subject.name
 
     @property
     def above(self) -> Flags:
@@ -198,9 +192,6 @@ class Coverage(Statements):
     def kernels(self) -> Ints:
         """Each trial's kernel, as a place in the study's list."""
         return self.numbers % len(self.study.lineup)
-
-    def lower_of(self, row: int) -> float | None:
-        return float(self.lower[row]) if self.two_sided[row] else None
 
     @cached_property
     def tallies(self) -> list[MissCount]:

@@ -1,6 +1,5 @@
 """A drawn ball list against a learner that fits every label, as more labels are flipped."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -11,13 +10,16 @@ from gemviz.balls.classifier import Balls
 from gemviz.balls.pruning import suits_blocks
 from gemviz.data.sample import Sample
 from gemviz.errors import InputError
+from gemviz.experiments.contenders import Contender
+from gemviz.experiments.engine import Series
 from gemviz.experiments.outcome import Outcome, Run
 from gemviz.experiments.truth import Estimate, Truth
 from gemviz.kernels import Kernel
 from gemviz.learners.ball_list.candidates import KAPPA, TEMPERATURE, BallListRun, Candidates
 from gemviz.learners.ball_list.certificate import BallListCertificate
 from gemviz.learners.ball_list.learner import BallList, BallListFit
-from gemviz.learners.contract import MOST_SCANNED_ROWS, Learner
+from gemviz.learners.contract import MOST_SCANNED_ROWS, Fit, Learner
+from gemviz.progress import Progress, quietly
 from gemviz.settings import BETA, NOISE, SEED, DataSettings
 
 FLIPS = replace(NOISE, name="flips")
@@ -130,42 +132,60 @@ LEVELS = (0.0, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
 
 
 @dataclass(frozen=True)
-class Stretch:
-    """A range of noise over which one learner has the lower bound."""
+class NoiseSweep(Series):
+    """The rival and the ball list, with a round at each of `levels`. All have the data's seed."""
 
-    start: float
-    end: float
-    winner: int  # a place in `NoiseSweep.names`
+    samples: NoisySamples
+    rival: Learner
+    temperature: float = TEMPERATURE.default
+    kappa: float = KAPPA.default
+    levels: tuple[float, ...] = LEVELS
 
+    def __post_init__(self) -> None:
+        vars(self).update(n=len(self.samples.at(0).y), seed=self.samples.data.seed)
 
-@dataclass(frozen=True, eq=False)
-class NoiseSweep:
-    names: tuple[str, str]
-    noises: Floats  # (levels,), increasing
-    bounds: Floats  # (2, levels)
-    risks: Floats | None  # likewise; None for real data
-    standard_errors: Floats | None
-
-    @classmethod
-    def of(cls, duels: Mapping[float, Duel]) -> "NoiseSweep":
-        """From the duel at each level of noise."""
-        noises = sorted(duels)
-        rival = [duels[noise].rival for noise in noises]
-        ball_list = [duels[noise].ball_list for noise in noises]
-        both = rival + ball_list
-        bounds = np.reshape([one.certificate.upper for one in both], (2, -1))
-        truths = [(one.risk.value, one.risk.standard_error) for one in both if one.risk]
-        risks, errors = np.transpose(truths).reshape(2, 2, -1) if truths else (None, None)
-        names = rival[0].learner.title, "Ball list"
-        return cls(names, np.array(noises), bounds, risks, errors)
+    @cached_property
+    def lineup(self) -> tuple[Contender, Contender]:
+        ball_list = BallList(self.temperature, self.kappa, kernel=self.rival.kernel)
+        return Contender(self.rival.title, self.rival), Contender("Ball list", ball_list)
 
     @property
-    def stretches(self) -> list[Stretch]:
-        """Each ends where the straight lines between two levels cross. The first wins a tie."""
-        lead = self.bounds[0] - self.bounds[1]
-        winners = (lead > 0).astype(int)
-        turns = np.flatnonzero(np.diff(winners))
-        along = lead[turns] / (lead[turns] - lead[turns + 1])
-        crossings = self.noises[turns] + along * np.diff(self.noises)[turns]
-        ends = np.concatenate([self.noises[:1], crossings, self.noises[-1:]]).tolist()
-        return list(map(Stretch, ends, ends[1:], winners[np.append(0, turns + 1)].tolist()))
+    def rounds(self) -> int:
+        return len(self.levels)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.samples.at(0).classes
+
+    def seed_of(self, number: int) -> int:
+        return self.seed
+
+    def duel(self, noise: float, beta: float = BETA.default) -> Duel:
+        sample = self.samples.at(noise)
+        return Duel.of(sample, self.rival, beta, self.seed, self.temperature, self.kappa)
+
+    def _outcome(self, number: int) -> Outcome:
+        """Through the duel, whose fits the page's other views share."""
+        duel = self.duel(self.levels[self.round_of(number)])
+        return duel.ball_list if number % 2 else duel.rival
+
+    def learn(self, number: int, progress: Progress = quietly) -> Fit:
+        return self._outcome(number).fit
+
+    def measure(self, number: int, fit: Fit) -> tuple[Estimate, ...]:
+        risk = self._outcome(number).risk
+        return (risk,) if risk else ()
+
+
+def winning_ranges(noises: Floats, bounds: Floats) -> list[tuple[float, float, int]]:
+    """The start, end and winner of each range of noise over which one row of `bounds` is lower.
+
+    A range ends where the straight lines between two levels cross. The first row wins a tie.
+    """
+    lead = bounds[0] - bounds[1]
+    winners = (lead > 0).astype(int)
+    turns = np.flatnonzero(np.diff(winners))
+    along = lead[turns] / (lead[turns] - lead[turns + 1])
+    crossings = noises[turns] + along * np.diff(noises)[turns]
+    ends = np.concatenate([noises[:1], crossings, noises[-1:]]).tolist()
+    return list(zip(ends[:-1], ends[1:], winners[np.append(0, turns + 1)].tolist(), strict=True))

@@ -1,15 +1,12 @@
 """Is the difference real? Several learners or kernels on the same many samples."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from types import EllipsisType
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from gemviz.arrays import Flags, Floats
 from gemviz.bounds.arguments import probabilities
 from gemviz.data.catalogue import DatasetLike, as_dataset
 from gemviz.data.sample import TEST_POINTS, Dataset, Population
@@ -24,7 +21,6 @@ from gemviz.experiments.engine import (
     Trial,
     run_trials,
     setting_columns,
-    statements_of,
 )
 from gemviz.experiments.standings import (
     BOUND,
@@ -32,16 +28,14 @@ from gemviz.experiments.standings import (
     MEASURES,
     TRUE_RISK,
     TRUTH_WITH_ABSTENTIONS,
-    Difference,
     K,
-    Measure,
-    Ranking,
+    Standings,
 )
-from gemviz.formatting import counted
+from gemviz.experiments.truth import Estimate, Truth
 from gemviz.learners.catalogue import as_learner
-from gemviz.learners.certificate import CompressionEvidence
-from gemviz.learners.contract import D, Learner, Training, check_d
+from gemviz.learners.contract import D, Fit, Training, check_d
 from gemviz.learners.gem.learner import GEM
+from gemviz.progress import Progress, quietly
 from gemviz.settings import BETA, DATASET, NOISE, SEED, DataSettings, N
 
 # Samples differ by far more than the error of a true risk, so a quarter of the inputs will do.
@@ -90,7 +84,7 @@ class PairedStudy(Series):
         if self.table:
             if self.noise:
                 raise InputError("noise applies only to a generated dataset.")
-            vars(self).update(features=self.table.columns, n=len(self.training(self.seed).y))
+            vars(self).update(features=self.table.columns, n=len(self.training(0).y))
         elif self.features or self.standardise:
             raise InputError("features and standardise apply only to real data.")
 
@@ -104,14 +98,11 @@ class PairedStudy(Series):
 
     @cached_property
     def lineup(self) -> tuple[Contender, ...]:
-        learner: Learner = self.learner
-        if learner.d != self.d:
-            learner = replace(learner, d=vars(self)["d"])
-        return line_up(vars(self)["contenders"], learner)
+        return line_up(vars(self)["contenders"], self.learner, vars(self)["d"])
 
     @property
-    def total(self) -> int:
-        return self.samples * len(self.lineup)
+    def rounds(self) -> int:
+        return self.samples
 
     @property
     def data(self) -> Dataset:
@@ -133,12 +124,22 @@ class PairedStudy(Series):
         return self.data.sample(1, self.seed).classes
 
     def title_of(self, number: int) -> str:
-        return f"Sample {number // len(self.lineup) + 1:,}"
+        return f"Sample {self.round_of(number) + 1:,}"
 
     def seed_of(self, number: int) -> int:
-        return super().seed_of(number // len(self.lineup))
+        return super().seed_of(self.round_of(number))
 
-    def training(self, seed: int) -> Training:
+    def measure(self, number: int, fit: Fit) -> tuple[Estimate, ...]:
+        if (population := self.population) is None:
+            return ()
+        truth = Truth.of(fit.classifier, population)
+        return truth.risk, truth.wrong_or_abstains
+
+    def learn(self, number: int, progress: Progress = quietly) -> Fit:
+        return self.contender_of(number).learner.fit(self.training(number), progress)
+
+    def training(self, number: int) -> Training:
+        seed = self.seed_of(number)
         return self.data.sample(self.n, seed).training(seed)
 
     @property
@@ -159,148 +160,8 @@ class PairedStudy(Series):
         )
 
 
-_AT_LIMIT = "†"
-_WITH_ABSTENTIONS = (BOUND_WITH_ABSTENTIONS, TRUTH_WITH_ABSTENTIONS)
-
-
-@dataclass(frozen=True, eq=False)
-class Standings:
-    """Each array has a row for each sample and a column for each contender.
-
-    Attributes
-    ----------
-    values : by the name of each measure that is known.
-    at_limit : whether d stopped the learner.
-    made_one_sided : some had no lower bound, so all were given an upper bound alone.
-    asked : the measure by which to rank, or None for the usual one.
-    """
-
-    study: PairedStudy
-    values: Mapping[str, Floats]
-    at_limit: Flags
-    made_one_sided: bool
-    asked: str | None
-
-    def __post_init__(self) -> None:
-        if self.asked is not None and self.asked not in self.values:
-            raise InputError(f"measure must be one of {', '.join(self.values)}, not {self.asked}.")
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return tuple(contender.name for contender in self.study.lineup)
-
-    @cached_property
-    def abstains(self) -> bool:
-        """Whether any contender left training examples without a label."""
-        both = self.values[BOUND_WITH_ABSTENTIONS.name]
-        return bool((both != self.values[BOUND.name]).any())
-
-    @property
-    def measures(self) -> list[Measure]:
-        """Those worth showing."""
-        return [
-            measure
-            for name, measure in MEASURES.items()
-            if name in self.values
-            and (self.abstains or measure not in _WITH_ABSTENTIONS or name == self.asked)
-        ]
-
-    @property
-    def usual_measure(self) -> Measure:
-        """Abstentions count as errors, or the contender that answers least would win."""
-        return BOUND_WITH_ABSTENTIONS if self.abstains else BOUND
-
-    @cached_property
-    def ranking(self) -> Ranking:
-        measure = MEASURES[self.asked] if self.asked else self.usual_measure
-        return Ranking(self.names, measure, self.values[measure.name])
-
-    def means(self, measure: str) -> dict[str, float]:
-        return dict(zip(self.names, self.values[measure].mean(axis=0).tolist(), strict=True))
-
-    @property
-    def wins(self) -> dict[str, int]:
-        return dict(zip(self.names, self.ranking.wins.tolist(), strict=True))
-
-    @property
-    def ties(self) -> dict[str, int]:
-        return dict(zip(self.names, self.ranking.ties.tolist(), strict=True))
-
-    @property
-    def differences(self) -> list[Difference]:
-        return self.ranking.differences
-
-    @property
-    def verdict(self) -> str:
-        scope = " That speaks of this table alone." if self.study.table else ""
-        return self.ranking.verdict + scope
-
-    @property
-    def caveats(self) -> list[str]:
-        """What could mislead a reader of the verdict and of `contender_table`."""
-        caveats = []
-        if self.at_limit.any():
-            counts = zip(self.names, self.at_limit.sum(axis=0).tolist(), strict=True)
-            stopped = "; ".join(f"{name} on {counted(n, 'sample')}" for name, n in counts if n)
-            caveats.append(
-                f"{_AT_LIMIT} Stopped at the step limit d: {stopped}. There k is not what the "
-                "kernel needs, so raise d to see that."
-            )
-        if self.abstains and self.ranking.measure not in _WITH_ABSTENTIONS:
-            caveats.append("This ranking favours contenders that abstain, which is never wrong.")
-        if self.made_one_sided:
-            caveats.append("Some have no lower bound, so all get the one-sided bound.")
-        return caveats
-
-    def contender_table(self) -> dict[str, list[str]]:
-        """For people: the means, wins and ties, from the best contender down."""
-        ranking = self.ranking
-        table = {"Contender": list(self.names)}
-        for measure in self.measures:
-            table[measure.title] = [*map(measure.show, self.means(measure.name).values())]
-        for place in np.flatnonzero(self.at_limit.any(axis=0)):
-            table[K.title][place] += f" {_AT_LIMIT}"
-        table["Wins"] = [f"{count:,}" for count in ranking.wins]
-        table["Ties"] = [f"{count:,}" for count in ranking.ties]
-        return {title: [cells[place] for place in ranking.order] for title, cells in table.items()}
-
-    def pair_table(self) -> dict[str, list[str]]:
-        """For people: every paired difference."""
-        pairs, measure = self.differences, self.ranking.measure
-        unit = ", in points" if measure.is_share else ""
-        return {
-            "Pair": [f"{pair.first} − {pair.second}" for pair in pairs],
-            f"Mean difference{unit}": [measure.show_gap(pair.mean) for pair in pairs],
-            "95% interval": [interval_of(pair, measure) for pair in pairs],
-            "Lower, tied, higher": [f"{p.wins:,}, {p.ties:,}, {p.losses:,}" for p in pairs],
-        }
-
-    def __str__(self) -> str:
-        ranked_by = self.ranking.measure.phrase
-        heading = f"Means over {counted(len(self.ranking), 'sample')}; wins go by the {ranked_by}."
-        notes = "\n".join([self.verdict, *self.caveats, self.study.resampling])
-        tables = map(_as_text, (self.contender_table(), self.pair_table()))
-        return "\n\n".join([heading, *tables, notes])
-
-
-def interval_of(pair: Difference, measure: Measure) -> str:
-    if pair.always_tied:
-        return "always tied"
-    if np.isnan(pair.low):
-        return "too few samples"
-    return f"{measure.show_gap(pair.low)} to {measure.show_gap(pair.high)}"
-
-
-def _as_text(table: Mapping[str, Sequence[str]]) -> str:
-    columns = [[title, *cells] for title, cells in table.items()]
-    padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
-    return "\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True))
-
-
 if TYPE_CHECKING:
     import pandas as pd
-
-_LIKE_WITH_LIKE = "Another contender has no lower bound."
 
 
 @dataclass(frozen=True, eq=False)
@@ -326,44 +187,30 @@ class PairedResults:
         `measure` is "k", "upper", "risk", "wrong_or_abstains_upper" or "wrong_or_abstains_risk".
         By default it is the bound, with abstentions counted as errors.
         """
-        level, n_classes = float(probabilities("beta", beta)), len(self.study.classes)
-        evidence = [trial.evidence for trial in self._paired]
-        risk = statements_of(evidence, n_classes, level, RISK)
-        # An interval spends some of β on its lower end, which would count against its owner.
-        if mixed := bool(risk.two_sided.any() and not risk.two_sided.all()):
-            evidence = [
-                replace(each, withheld=_LIKE_WITH_LIKE)
-                if isinstance(each, CompressionEvidence)
-                else each
-                for each in evidence
-            ]
-            risk = statements_of(evidence, n_classes, level, RISK)
-        both = statements_of(evidence, n_classes, level, WRONG_OR_ABSTAINS)
+        study, level = self.study, float(probabilities("beta", beta))
+        risk, both = (study.frame(self._paired, level, each) for each in (RISK, WRONG_OR_ABSTAINS))
+        mixed = bool(risk.two_sided.any() and not risk.two_sided.all())
         values = {
             K: risk.k.astype(float),
-            BOUND: risk.upper,
-            BOUND_WITH_ABSTENTIONS: both.upper,
+            BOUND: risk.one_sided_upper if mixed else risk.upper,
+            BOUND_WITH_ABSTENTIONS: both.one_sided_upper if mixed else both.upper,
         }
-        if self.study.population:
-            truths = np.array([[each.value for each in trial.truths] for trial in self._paired])
-            values[TRUE_RISK] = truths[:, RISK]
-            values[TRUTH_WITH_ABSTENTIONS] = truths[:, WRONG_OR_ABSTAINS]
-        shape = self.samples, -1
+        if risk.has_truth:
+            values |= {TRUE_RISK: risk.truth, TRUTH_WITH_ABSTENTIONS: both.truth}
         return Standings(
-            study=self.study,
-            values={key.name: column.reshape(shape) for key, column in values.items()},
-            at_limit=np.reshape([trial.at_limit for trial in self._paired], shape),
-            made_one_sided=mixed,
+            names=tuple(contender.name for contender in study.lineup),
+            values={key.name: column.reshape(self.samples, -1) for key, column in values.items()},
+            at_limit=risk.at_limit.reshape(self.samples, -1),
             asked=measure,
+            made_one_sided=mixed,
+            resampling=study.resampling,
         )
 
     def columns(self, beta: float = BETA.default, measure: str | None = None) -> Columns:
         """An entry for each sample and contender, and then the settings."""
         study, trials, standings = self.study, self._paired, self.judged(beta, measure)
-        ranking = standings.ranking
-        outcomes = np.where(ranking.lowest, np.where(ranking.alone, "win", "tie")[:, None], "loss")
         columns: Columns = {
-            "sample": [trial.number // len(study.lineup) + 1 for trial in trials],
+            "sample": [study.round_of(trial.number) + 1 for trial in trials],
             "seed": [trial.seed for trial in trials],
             "contender": [study.contender_of(trial.number).name for trial in trials],
             "beta": [beta] * len(trials),
@@ -374,13 +221,13 @@ class PairedResults:
             columns[name] = [*map(int if name == K.name else float, numbers)]
         if study.population:
             columns["standard_error"] = [trial.truths[RISK].standard_error for trial in trials]
-        columns["outcome"] = outcomes.ravel().tolist()
+        columns["outcome"] = standings.outcomes.ravel().tolist()
         data: dict[str, object] = {"noise": float(study.noise), "resampled": "examples"}
         if study.table:
             names = "; ".join(study.table.features[column] for column in study.features or ())
             data = {"features": names, "standardise": int(study.standardise), "resampled": "order"}
         return columns | setting_columns(
-            study, trials, measure=ranking.measure.name, dataset=str(study.data), **data
+            study, trials, measure=standings.measure.name, dataset=str(study.data), **data
         )
 
     def table(self, beta: float = BETA.default, measure: str | None = None) -> "pd.DataFrame":

@@ -1,21 +1,21 @@
 """How the certificate moves with d, and with one setting of a kernel or a learner."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import Any, NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
-from gemviz.arrays import Flags, Floats, Ints
+from gemviz.arrays import Floats
+from gemviz.data.sample import Sample
 from gemviz.errors import InputError
-from gemviz.experiments.contenders import with_value
-from gemviz.experiments.engine import RISK, statements_of
+from gemviz.experiments.contenders import Contender, with_value
+from gemviz.experiments.engine import Frame, Series, Trial
 from gemviz.experiments.outcome import Outcome, Run, abstention_rate, was_stopped
 from gemviz.experiments.truth import Truth
 from gemviz.fields import NumberField
-from gemviz.learners.contract import D, Evidence, Learner, StepwiseFit
-from gemviz.progress import Progress, part, quietly
+from gemviz.learners.contract import D, Fit, Learner, StepwiseFit, Training
+from gemviz.progress import Progress, quietly
 from gemviz.settings import SEED, DataSettings
 
 SAMPLES = 8
@@ -32,14 +32,9 @@ def steps_of(run: Run, furthest: int) -> list[int]:
 
 
 @dataclass(frozen=True, eq=False)
-class SweepOverD:
-    """`lower` is NaN where it is withheld. With `finished`, no larger d changes anything."""
+class SweepOverD(Frame):
+    """A frame whose `numbers` are values of d. With `finished`, no larger d changes anything."""
 
-    d: Ints
-    k: Ints
-    lower: Floats
-    upper: Floats
-    true_risk: Floats | None
     abstention: Floats  # true where that is known, and otherwise on the training set
     finished: bool
 
@@ -48,40 +43,64 @@ def sweep_d(outcome: Outcome) -> SweepOverD:
     run = outcome.run
     if not isinstance(run.fit, StepwiseFit):
         raise InputError(f"{outcome.learner.title} has no step limit d to sweep.")
-    steps, evidence, risks, abstentions = _every_step(run)
-    bounds = statements_of(evidence, len(run.sample.classes), outcome.beta, RISK)
-    lower = np.where(bounds.two_sided, bounds.lower, np.nan)
-    finished = not was_stopped(run.fit)
-    return SweepOverD(steps, bounds.k, lower, bounds.upper, risks, abstentions, finished)
+    trials, abstentions = _every_step(run)
+    frame = Frame.of(trials, len(run.sample.classes), outcome.beta)
+    return SweepOverD(**vars(frame), abstention=abstentions, finished=not was_stopped(run.fit))
 
 
 @lru_cache(maxsize=16)
-def _every_step(run: Run) -> tuple[Ints, list[Evidence], Floats | None, Floats]:
+def _every_step(run: Run) -> tuple[list[Trial], Floats]:
+    """A trial and a rate of abstention for each step, all sliced from the one fit."""
     steps, population = steps_of(run, run.n_steps), run.sample.population
-    risks, abstentions = [], []
-    for predictions in run.predictions(steps):
+    trials, abstentions = [], []
+    for step, predictions in zip(steps, run.predictions(steps), strict=True):
+        fit, truths = run.at(step), (Truth(population, predictions).risk,) if population else ()
+        trials.append(Trial(step, fit.training.seed, fit.evidence, truths, was_stopped(fit)))
         abstentions.append(abstention_rate(predictions))
-        if population:
-            risks.append(Truth(population, predictions).risk.value)
-    evidence = [run.at(step).evidence for step in steps]
-    return np.array(steps), evidence, np.array(risks) if risks else None, np.array(abstentions)
-
-
-class SweptFit(NamedTuple):
-    evidence: Evidence
-    stopped: bool  # by d
+    return trials, np.array(abstentions)
 
 
 @dataclass(frozen=True)
-class SettingSweep:
-    """One learner at each stop of `field`, on the sample of `data` and those of the next seeds."""
+class Sweep(Series):
+    """Variants of one learner, on the sample of `data` and then on those of the next seeds."""
 
     data: DataSettings
     learner: Learner
+    samples: int
+
+    def __post_init__(self) -> None:
+        vars(self).update(n=len(self.data.sample().y), seed=self.data.seed)
+
+    @property
+    def rounds(self) -> int:
+        return self.samples
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.data.sample().classes
+
+    def seed_of(self, number: int) -> int:
+        return (self.seed + self.round_of(number)) % (SEED.high + 1)
+
+    def sample(self, number: int) -> Sample:
+        return replace(self.data, seed=self.seed_of(number)).sample()
+
+    def learn(self, number: int, progress: Progress = quietly) -> Fit:
+        return self.contender_of(number).learner.fit(self.training(number), progress)
+
+    def training(self, number: int) -> Training:
+        return self.sample(number).training(self.seed_of(number))
+
+
+@dataclass(frozen=True)
+class SettingSweep(Sweep):
+    """The learner at each stop of `field`."""
+
     field: NumberField[Any]
 
     def __post_init__(self) -> None:
-        n = len(self.data.sample().y)
+        super().__post_init__()
+        n = self.n
         if not n:
             raise InputError("This sweep draws several samples, so it needs a dataset.")
         if n > MOST_ROWS or (D in self.learner.settings and (self.learner.d or n) > MOST_STEPS):
@@ -95,35 +114,9 @@ class SettingSweep:
     def values(self) -> tuple[Any, ...]:
         return self.field.stops[:: -(-len(self.field.stops) // MOST_VALUES)]
 
-    def seed_of(self, number: int) -> int:
-        return (self.data.seed + number) % (SEED.high + 1)
-
-    def fit_sample(self, number: int, progress: Progress = quietly) -> list[SweptFit]:
-        seed = self.seed_of(number)
-        training, fits = replace(self.data, seed=seed).sample().training(seed), []
-        for place, value in enumerate(self.values):
-            learner = with_value(self.learner, self.field, value)
-            fit = learner.fit(training, part(progress, place, len(self.values)))
-            fits.append(SweptFit(fit.evidence, was_stopped(fit)))
-        return fits
-
-    def judged(self, samples: Sequence[Sequence[SweptFit]], beta: float) -> "SweptBounds":
-        fits, shape = [fit for sample in samples for fit in sample], (len(samples), -1)
-        n_classes = len(self.data.sample().classes)
-        bounds = statements_of([fit.evidence for fit in fits], n_classes, beta, RISK)
-        return SweptBounds(
-            seeds=tuple(map(self.seed_of, range(len(samples)))),
-            k=bounds.k.reshape(shape),
-            upper=bounds.upper.reshape(shape),
-            stopped=np.reshape([fit.stopped for fit in fits], shape),
-        )
-
-
-@dataclass(frozen=True, eq=False)
-class SweptBounds:
-    """Arrays have a row for each sample and a column for each value."""
-
-    seeds: tuple[int, ...]
-    k: Ints
-    upper: Floats
-    stopped: Flags
+    @cached_property
+    def lineup(self) -> list[Contender]:
+        return [
+            Contender(self.field.show(value), with_value(self.learner, self.field, value))
+            for value in self.values
+        ]

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from gemviz.experiments.comparison import Comparison, Covering
-from gemviz.experiments.standings import Ranking
+from gemviz.experiments.standings import Standings
 from gemviz.figures import palette
 from gemviz.figures.style import axis, literal, new_figure
 from gemviz.formatting import interval, percent
@@ -87,9 +87,9 @@ _SPREAD = 0.2  # of a row's height, either way
 _GOLDEN = (5**0.5 - 1) / 2
 
 
-def differences_figure(ranking: Ranking) -> go.Figure:
+def differences_figure(standings: Standings) -> go.Figure:
     """A row for each other contender: its value minus the leader's, on the same samples."""
-    (leader, *others), measure = ranking.order, ranking.measure
+    (leader, *others), measure = standings.order, standings.measure
     scale, unit = (100, ", in percentage points") if measure.is_share else (1, "")
     figure = new_figure(
         axis(f"Difference{unit}", rangemode="tozero"),
@@ -97,9 +97,9 @@ def differences_figure(ranking: Ranking) -> go.Figure:
     )
     figure.add_vline(0, line={"color": palette.ABSTENTION, "width": 1.5})
     # Evenly scattered, and unchanged as samples are added.
-    heights = _SPREAD * (2 * (np.arange(len(ranking)) * _GOLDEN % 1) - 1)
-    for row, (place, pair) in enumerate(zip(others, ranking.from_leader, strict=True)):
-        gaps, first = ranking.gaps(place, leader), row == 0
+    heights = _SPREAD * (2 * (np.arange(len(standings)) * _GOLDEN % 1) - 1)
+    for row, (place, pair) in enumerate(zip(others, standings.from_leader, strict=True)):
+        gaps, first = standings.gaps(place, leader), row == 0
         figure.add_scatter(
             x=(scale * gaps).tolist(),
             y=(row + heights).tolist(),

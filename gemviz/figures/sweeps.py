@@ -7,8 +7,9 @@ import numpy as np
 import plotly.graph_objects as go
 
 from gemviz.arrays import Floats
-from gemviz.experiments.noise import NoiseSweep
-from gemviz.experiments.sweeps import SweepOverD, SweptBounds
+from gemviz.experiments.engine import Frame
+from gemviz.experiments.noise import winning_ranges
+from gemviz.experiments.sweeps import SweepOverD
 from gemviz.figures import palette
 from gemviz.figures.style import axis, new_figure
 from gemviz.learners.contract import D
@@ -26,18 +27,18 @@ def _two_panels(x: dict[str, Any], top: dict[str, Any], bottom: dict[str, Any]) 
 def d_sweep_figure(sweep: SweepOverD, chosen: int) -> go.Figure:
     """`chosen` is the d to mark."""
     figure = _two_panels(axis(D.label), axis("Risk", share=True), axis("Abstains", share=True))
-    mode = "lines+markers" if len(sweep.d) < 15 else "lines"
-    d = sweep.d.tolist()
+    mode = "lines+markers" if len(sweep) < 15 else "lines"
+    d = sweep.numbers.tolist()
 
     def curve(values: Floats, name: str, colour: str, **more: Any) -> None:
         line = {"color": colour, "width": 2}
         figure.add_scatter(x=d, y=values.tolist(), name=name, mode=mode, line=line, **more)
 
-    curve(np.nan_to_num(sweep.lower), "Lower bound", palette.BOUND, showlegend=False)
+    curve(sweep.lower, "Lower bound", palette.BOUND, showlegend=False)
     curve(sweep.upper, "Certified", palette.BOUND, fill="tonexty", fillcolor=palette.BOUND_FILL)
     name = "Abstains (training)"
-    if sweep.true_risk is not None:
-        curve(sweep.true_risk, "True risk", palette.TRUE_RISK)
+    if sweep.has_truth:
+        curve(sweep.truth, "True risk", palette.TRUE_RISK)
         name = "Abstains"
     hatched = {"shape": "/", "fgcolor": palette.ABSTENTION, "solidity": 0.15}
     curve(
@@ -58,18 +59,17 @@ def d_sweep_figure(sweep: SweepOverD, chosen: int) -> go.Figure:
     )
 
 
-def setting_sweep_figure(
-    sweep: SweptBounds, label: str, values: Sequence[str], unit: str
-) -> go.Figure:
-    """`values` name the sweep's columns, and `unit` its rows: "sample" or "initial example"."""
+def setting_sweep_figure(frame: Frame, label: str, values: Sequence[str], unit: str) -> go.Figure:
+    """`values` name the trials of a round, and `unit` a round: "sample" or "initial example"."""
     figure = _two_panels(
         axis(label, type="category"), axis("Compression size k"), axis("Upper bound", share=True)
     )
-    symbols = np.where(sweep.stopped, "triangle-up-open", "circle").tolist()
-    sizes = np.where(sweep.stopped, 13, 6).tolist()
-    for panel, grid in (("y", sweep.k), ("y2", sweep.upper)):
+    k, upper, stopped = (x.reshape(-1, len(values)) for x in (frame.k, frame.upper, frame.at_limit))
+    symbols = np.where(stopped, "triangle-up-open", "circle").tolist()
+    sizes = np.where(stopped, 13, 6).tolist()
+    for panel, grid in (("y", k), ("y2", upper)):
         shared = {"x": values, "yaxis": panel, "hoverinfo": "x+y+text"}
-        for row, seed in reversed(list(enumerate(sweep.seeds))):
+        for row, seed in reversed(list(enumerate(frame.seeds[:: len(values)]))):
             colour = (
                 palette.translucent(palette.ABSTENTION, 0.6) if row else palette.series(0)["color"]
             )
@@ -80,10 +80,7 @@ def setting_sweep_figure(
                 name=f"Other {unit}s" if row else f"This {unit}",
                 showlegend=panel == "y" and row < 2,
                 line={"color": colour, "width": 1 if row else 2},
-                marker={
-                    "symbol": symbols[row],
-                    "size": sizes[row],
-                },
+                marker={"symbol": symbols[row], "size": sizes[row]},
                 **shared,
             )
         figure.add_scatter(
@@ -102,58 +99,47 @@ def setting_sweep_figure(
 _COLOURS = (palette.colour(2), palette.BOUND)
 
 
-def sweep_figure(sweep: NoiseSweep, current: float | None = None) -> go.Figure:
-    """Each mark's `customdata` is its noise. `current` gets an upright line."""
+def noise_sweep_figure(
+    frame: Frame, names: Sequence[str], noises: list[float], current: float
+) -> go.Figure:
+    """The frame has a round for each of `noises`, which are the marks' `customdata`."""
     figure = new_figure(
         axis("Labels flipped", share=True, showgrid=False),
         axis("Risk", share=True, rangemode="tozero"),
         hovermode="x unified",
     )
-    noises = sweep.noises.tolist()
-    for place, (name, colour) in enumerate(zip(sweep.names, _COLOURS, strict=True)):
+    bounds, risks = frame.upper.reshape(-1, 2).T, frame.truth.reshape(-1, 2).T
+    ranges = winning_ranges(np.array(noises), bounds)
+    marks = {"x": noises, "customdata": noises, "mode": "lines+markers"}
+    upright = {"y0": 0, "y1": 1, "yref": "paper"}
+    for place, (name, colour) in enumerate(zip(names, _COLOURS, strict=True)):
         figure.add_scatter(
-            x=noises,
-            y=sweep.bounds[place].tolist(),
-            customdata=noises,
+            y=bounds[place].tolist(),
             name=f"{name}: bound",
-            mode="lines+markers",
             line={"color": colour, "width": 2.5},
             marker={"symbol": palette.marker(2 * place), "size": 8},
+            **marks,
         )
-        if sweep.risks is not None:
+        if frame.has_truth:
             figure.add_scatter(
-                x=noises,
-                y=sweep.risks[place].tolist(),
-                customdata=noises,
-                mode="lines+markers",
+                y=risks[place].tolist(),
                 name=f"{name}: true risk",
                 line={"color": colour, "width": 1.5, "dash": "dot"},
                 marker={"symbol": f"{palette.marker(2 * place)}-open", "size": 6},
+                **marks,
             )
-    for place, (name, colour) in enumerate(zip(sweep.names, _COLOURS, strict=True)):
-        won = [stretch for stretch in sweep.stretches if stretch.winner == place]
-        for stretch in won:
+        won = [(start, end) for start, end, winner in ranges if winner == place]
+        for number, (start, end) in enumerate(won):
             figure.add_shape(
                 type="rect",
-                x0=stretch.start,
-                x1=stretch.end,
-                y0=0,
-                y1=1,
-                yref="paper",
+                x0=start,
+                x1=end,
                 fillcolor=palette.translucent(colour, 0.18),
                 line_width=0,
                 layer="below",
                 name=f"{name} certifies less risk",
-                showlegend=stretch is won[0],
+                showlegend=number == 0,
+                **upright,
             )
-    if current is not None:
-        figure.add_shape(
-            type="line",
-            x0=current,
-            x1=current,
-            y0=0,
-            y1=1,
-            yref="paper",
-            line={"color": palette.INK, "width": 1, "dash": "dash"},
-        )
-    return figure
+    line = {"color": palette.INK, "width": 1, "dash": "dash"}
+    return figure.add_shape(type="line", x0=current, x1=current, line=line, **upright)

@@ -12,10 +12,11 @@ from gemviz import settings as shared
 from gemviz.balls.classifier import ABSTAIN, Balls
 from gemviz.errors import InputError
 from gemviz.experiments import coverage as links
+from gemviz.experiments import flaws
 from gemviz.experiments.beyond_gem import needless_change, support_vector_count
 from gemviz.experiments.bound_curves import bound_curves
 from gemviz.experiments.contenders import named
-from gemviz.experiments.coverage import cases, misses_by_beta, run_study
+from gemviz.experiments.coverage import misses_by_beta, run_study
 from gemviz.experiments.noise import FLIPS, Duel, NoisySamples
 from gemviz.experiments.outcome import Outcome
 from gemviz.experiments.property_search import check_sample
@@ -42,7 +43,7 @@ DEMONSTRATION = ChoiceField(
     default="picks",
     options={"picks": "Two learners", "change": "Property 5", "support": "Support vectors"},
 )
-_STUDY = (links.TESTED, links.TRIALS, links.FLAW, links.SHIFT, links.GROUP, links.TRIES)
+_STUDY = (links.TESTED, links.TRIALS, flaws.FLAW, flaws.SHIFT, flaws.GROUP, flaws.TRIES)
 # All that a lesson may offer as a control.
 FIELDS: dict[str, Field[Any]] = {
     field.name: field for field in (*shared.FIELDS, *_STUDY, ONLY_COMPRESSION, FLIPS, DEMONSTRATION)
@@ -151,8 +152,8 @@ def intervals(setup: Setup) -> Figure:
 
 def broken(setup: Setup) -> Figure:
     study, beta = links.read_study(setup), setup(BETA)
-    compared = cases(_finished(replace(study, flaw=None)), _finished(study))
-    honest, flawed = (case.judged(beta).tally().headline for case in compared[:2])
+    compared = _finished(replace(study, flaw=None)), _finished(study)
+    honest, flawed = (results.judged(beta).tally().headline for results in compared)
     chart = Chart(misses_figure(misses_by_beta(compared, beta)), "Misses against the allowed β")
     return Figure({"beta": scientific(beta), "honest": honest, "flawed": flawed}, [chart])
 

@@ -1,7 +1,7 @@
 import pytest
 
 from gemviz.errors import InputError
-from gemviz.experiments.contenders import contender_texts, named, read_contenders
+from gemviz.experiments.contenders import named, read_contenders
 from gemviz.fields import reader
 from gemviz.kernels import RBF, FeatureMap, Laplacian, Lifted, Linear
 from gemviz.learners.ball_list.learner import BallList
@@ -24,7 +24,7 @@ def test_a_shared_setting_serves_every_kernel_that_has_none_of_its_own():
     ]
 
 
-def test_a_link_gives_back_formulas_learners_and_names():
+def test_a_link_gives_formulas_learners_and_names():
     contenders = named(
         [
             GEM(kernel=FeatureMap("x1, a*x2", a=4), d=9),
@@ -33,7 +33,20 @@ def test_a_link_gives_back_formulas_learners_and_names():
         ],
         [None, "<b>Mine</b>, *too*", None],
     )
-    assert read_contenders(reader(contender_texts(contenders))) == contenders
+    found = listed(
+        kernels="custom,custom,sum",
+        d="9",
+        formula_1="x1, a*x2",
+        a_1="4",
+        formula_2="x1*x2",
+        name_2="<b>Mine</b>, *too*",
+        algorithm_3="ball-list",
+        temperature_3="2",
+        first_3="linear",
+        second_3="lifted",
+        weight_3="3",
+    )
+    assert found == contenders
 
 
 @pytest.mark.parametrize(

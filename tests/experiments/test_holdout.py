@@ -7,17 +7,24 @@ from sklearn.svm import SVC
 
 from gemviz import GEMClassifier
 from gemviz.bounds import risk_upper_bound
-from gemviz.data import load_sample
+from gemviz.data.catalogue import DATASETS
 from gemviz.errors import InputError
-from gemviz.experiments.holdout import SpentSample, SplitBounds
+from gemviz.experiments.holdout import SplitSweep
 from gemviz.learners.catalogue import LEARNERS
 from gemviz.learners.gem.learner import GEM
+from gemviz.settings import DataSettings
+
+
+def judged(data, learner, shares, beta=0.5):
+    sweep = SplitSweep(data, learner, 1, shares)
+    return sweep.judged([sweep.run_round(0)], beta)
 
 
 def test_every_bound_counts_wrong_labels_and_abstentions():
-    sample = load_sample("moons", n=200, noise=0.1, seed=0)
+    data = DataSettings(DATASETS["moons"], 200, 0.1, 0)
+    sample = data.sample()
     X, y = sample.X, sample.y
-    bounds = SplitBounds.of([SpentSample.of(sample, GEM(d=12), test_shares=[0.25])], 0.01)
+    bounds = judged(data, GEM(d=12), (0.25,), 0.01)
 
     said = (
         GEMClassifier(d=12, abstain_label=-1)
@@ -41,12 +48,9 @@ def test_every_bound_counts_wrong_labels_and_abstentions():
 
 @pytest.mark.parametrize("kind", LEARNERS.values())
 def test_every_learner_can_be_split(kind):
-    spent = SpentSample.of(
-        load_sample("disc", n=10, noise=0.0, seed=0), kind(), test_shares=[0.01, 0.1, 0.5]
-    )
-    assert SplitBounds.of([spent], 0.5).n_test.tolist() == [1, 5]
+    assert judged(DataSettings(n=10, seed=0), kind(), (0.01, 0.1, 0.5)).n_test.tolist() == [1, 5]
 
 
 def test_one_example_is_refused():
     with pytest.raises(InputError, match="at least 2"):
-        SpentSample.of(load_sample("disc", n=1, noise=0.0, seed=0), GEM())
+        judged(DataSettings(n=1), GEM(), (0.5,))

@@ -10,7 +10,7 @@ from gemviz.bounds import risk_upper_bound
 from gemviz.data import load_sample
 from gemviz.errors import InputError
 from gemviz.experiments.paired import PairedResults, PairedStudy, run_paired
-from gemviz.experiments.standings import K, Ranking
+from gemviz.experiments.standings import Standings
 from gemviz.experiments.true_risk import true_risk
 from gemviz.figures.comparison import differences_figure
 from gemviz.kernels import FeatureMap
@@ -54,16 +54,20 @@ def test_intervals_are_students_with_the_chance_shared_among_the_pairs(results, 
     assert "all the others is more than chance" in standings.verdict
 
 
+def ranked(k):
+    return Standings(tuple("abcd"[: k.shape[1]]), {"k": k}, np.zeros(k.shape, bool), asked="k")
+
+
 def test_equal_contenders_rarely_seem_to_differ_although_the_leader_is_picked_afterwards():
     rng = np.random.default_rng(0)
-    rankings = (Ranking(tuple("abcd"), K, rng.poisson(20, (30, 4)) * 1.0) for _ in range(400))
+    rankings = (ranked(rng.poisson(20, (30, 4)) * 1.0) for _ in range(400))
     alarms = sum(any(pair.real for pair in ranking.differences) for ranking in rankings)
     assert 0 < alarms < 0.07 * 400
 
 
 def test_wins_are_outright_and_ties_are_called_ties():
-    ranking = Ranking(("a", "b", "c"), K, np.array([[1.0, 2, 3], [2, 2, 3], [5, 4, 4], [7, 7, 6]]))
-    assert (ranking.wins.tolist(), ranking.ties.tolist()) == ([1, 0, 1], [1, 2, 1])
+    ranking = ranked(np.array([[1.0, 2, 3], [2, 2, 3], [5, 4, 4], [7, 7, 6]]))
+    assert ([*ranking.wins.values()], [*ranking.ties.values()]) == ([1, 0, 1], [1, 2, 1])
     assert "cannot tell" in ranking.verdict
     assert not any(pair.real for pair in ranking.differences)
 
@@ -83,7 +87,7 @@ def test_stopping_at_d_is_marked_and_abstaining_wins_nothing():
     assert standings.wins == {"stopped": 0, "whole": 3}
     table = standings.contender_table()
     assert ["†" in cell for cell in table["Compression size k"]] == [False, True]
-    assert standings.ranking.measure.title in table
+    assert standings.measure.title in table
     assert "stopped on 3 samples" in standings.caveats[0]
     assert by_k.wins["stopped"] == 3
     assert "favours contenders that abstain" in by_k.caveats[1]
@@ -133,8 +137,8 @@ def test_ones_own_table_is_used_with_all_its_features():
 
 def test_the_figure_shows_each_rival_against_the_leader(results):
     standings = results.judged(measure="k")
-    figure, values = differences_figure(standings.ranking), standings.values["k"]
-    pair, rival = standings.differences[0], standings.ranking.order[1]
+    figure, values = differences_figure(standings), standings.values["k"]
+    pair, rival = standings.differences[0], standings.order[1]
     dots, mean = figure.data[:2]
     assert list(dots.x) == (values[:, rival] - values[:, 1]).tolist()
     assert mean.x[0] - mean.error_x.array[0] == pytest.approx(-pair.high)

@@ -27,39 +27,38 @@ def test_the_sweep_over_d_equals_a_fit_for_each_d(dataset):
     sample = load_sample(dataset, seed=2)
     sweep = sweep_d(Outcome.of(sample, GEM(), 0.01))
     fresh = load_sample("moons", n=20_000, seed=99)
-    for index in np.unique(np.linspace(0, len(sweep.d) - 1, 12).astype(int)):
-        gem = fit(sample, "linear", int(sweep.d[index]))
+    for index in np.unique(np.linspace(0, len(sweep) - 1, 12).astype(int)):
+        gem = fit(sample, "linear", int(sweep.numbers[index]))
         certificate = gem.certificate(beta=0.01)
-        lower = np.nan if certificate.lower is None else certificate.lower
-        swept = [sweep.k[index], sweep.lower[index], sweep.upper[index]]
-        assert swept == pytest.approx([certificate.k, lower, certificate.upper], nan_ok=True)
+        swept = [sweep.k[index], sweep.lower_of(index), sweep.upper[index]]
+        assert swept == pytest.approx([certificate.k, certificate.lower, certificate.upper])
         if dataset == "moons":
             answers = gem.predict(fresh.X)
             wrong = (answers != -1) & (answers != fresh.y)
-            assert sweep.true_risk[index] == pytest.approx(wrong.mean(), abs=0.005)
+            assert sweep.truth[index] == pytest.approx(wrong.mean(), abs=0.005)
             assert sweep.abstention[index] == pytest.approx(np.mean(answers == -1), abs=0.015)
 
 
 def test_the_sweep_of_a_setting_equals_a_fit_for_each_value():
-    sweep = SettingSweep(DataSettings(n=150, seed=4), GEM(kernel=Lifted(), d=12), WEIGHT)
-    found = sweep.judged([sweep.fit_sample(number) for number in range(2)], 0.05)
-    for row, seed in enumerate(found.seeds):
+    sweep = SettingSweep(DataSettings(n=150, seed=4), GEM(kernel=Lifted(), d=12), 2, WEIGHT)
+    for number, seed in enumerate([4, 5]):
+        found = sweep.frame(sweep.run_round(number), 0.05)
         sample = load_sample("disc", n=150, seed=seed)
         certificates = [fit(sample, Lifted(w), 12).certificate(0.05) for w in sweep.values]
-        assert found.k[row].tolist() == [each.k for each in certificates]
-        assert found.upper[row] == pytest.approx([each.upper for each in certificates])
-    assert 0 < found.stopped.sum() < found.stopped.size
+        assert found.k.tolist() == [each.k for each in certificates]
+        assert found.upper == pytest.approx([each.upper for each in certificates])
+    assert 0 < found.at_limit.sum() < len(found)
 
 
 def test_an_svm_that_overfits_needs_a_larger_k():
-    sweep = SettingSweep(DataSettings(n=150), SVM(kernel=RBF(), d=60), GAMMA)
-    k = dict(zip(sweep.values, sweep.judged([sweep.fit_sample(0)], 0.05).k[0], strict=True))
+    sweep = SettingSweep(DataSettings(n=150), SVM(kernel=RBF(), d=60), 2, GAMMA)
+    k = dict(zip(sweep.values, sweep.frame(sweep.run_round(0), 0.05).k, strict=True))
     assert 2 * k[0.1] < k[10.0]
 
 
 def test_a_heavy_sweep_is_refused():
     with pytest.raises(InputError, match="limited to N = 3,000"):
-        SettingSweep(DataSettings(n=20_000), GEM(kernel=Lifted(), d=50), WEIGHT)
+        SettingSweep(DataSettings(n=20_000), GEM(kernel=Lifted(), d=50), 2, WEIGHT)
 
 
 def compared(kernels, d=50, beta=1e-4):

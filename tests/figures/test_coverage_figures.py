@@ -10,7 +10,6 @@ from gemviz.experiments.coverage import (
     BestOf,
     Grouped,
     Study,
-    cases,
     misses_by_beta,
     run_study,
 )
@@ -58,16 +57,14 @@ def test_the_stack_draws_each_interval_once_over_its_pages(results):
 
 
 def test_a_ball_list_is_drawn_against_its_own_bound():
-    coverage = run_study(Study(n=40, kernels=["linear"], trials=3, ball_list=BallList())).judged(
-        0.1
-    )
+    coverage = run_study(Study(n=40, kernels=["linear"], trials=3, learner=BallList())).judged(0.1)
     assert list(named(risk_figure(coverage))["Linear"].x) == coverage.upper.tolist()
 
 
 @pytest.mark.slow
 def test_misses_are_drawn_for_each_case_and_kernel_with_exact_intervals(results):
     picked = run_study(replace(STUDY, flaw=BestOf(4)))
-    traces = named(misses_figure(misses_by_beta(cases(results, picked), 0.85)))
+    traces = named(misses_figure(misses_by_beta([results, picked], 0.85)))
     for title, source, level in [
         ("Assumptions hold", results, 0.85),
         ("Best of 4", picked, 0.85),

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy.stats import beta
 
-from gemviz.data import load_sample
 from gemviz.data.tables import own_table
-from gemviz.experiments.holdout import SpentSample, SplitBounds
+from gemviz.experiments.holdout import SplitSweep
 from gemviz.formatting import percent
 from gemviz.learners.gem.learner import GEM
+from gemviz.settings import DataSettings
 from tests.pages import page_text, parts, run_page
 
 
@@ -48,11 +48,8 @@ def test_the_calculator_takes_extremes(query, text, against):
 @pytest.mark.slow
 def test_the_verdict_takes_the_better_of_both_held_out_models():
     app = run_page("bounds", section="holdout", seed=7, n=200)
-    spent = [
-        SpentSample.of(load_sample("disc", n=200, noise=0.0, seed=seed), GEM(d=50))
-        for seed in range(7, 37)
-    ]
-    expected, shown = SplitBounds.of(spent, 1e-4), table(app)
+    sweep = SplitSweep(DataSettings(n=200, seed=7), GEM(d=50), samples=30)
+    expected, shown = sweep.judged([*map(sweep.run_round, range(30))], 1e-4), table(app)
     assert shown["Test"] == [str(count) for count in range(20, 161, 20)]
     assert shown["GEM"] == list(map(percent, expected.same_learner))
     assert expected.rival.min() < expected.certificate < expected.same_learner.min()

@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from gemviz.experiments import engine
 from gemviz.experiments.coverage import BestOf, Shifted, Study, run_study
 from gemviz.formatting import interval
 from tests.pages import go, page_text, parts, press, run_page, scenes
@@ -34,7 +33,7 @@ def test_the_page_opens_on_figure_4():
 def test_another_beta_recounts_without_running_a_trial(quantity, monkeypatch):
     app = run_to_end(n=80, d=10, trials=50)
     tally = run_study(Study(n=80, d=10, trials=50)).judged(0.9, quantity).tally()
-    monkeypatch.setattr(engine, "trial_of", None)
+    monkeypatch.setattr(Study, "learn", None)
     go(app, "coverage", trials=50, beta=0.9, quantity=quantity)
     assert tally.misses > 1
     assert f"{tally.misses} misses in 100" in page_text(app.run())

@@ -173,12 +173,12 @@ def show_holdout(settings: Settings) -> None:
     )
     plan = plan_splits(data, learner)
     job = jobs.series(
-        "holdout", plan, plan.spend, plan.count, label="Samples", shared=data.dataset.generated
+        "holdout", plan, plan.run_round, plan.rounds, label="Samples", shared=data.dataset.generated
     )
     jobs.show(job)
     if not job.results:
         return
-    bounds = SplitBounds.of(job.results, settings.beta)
+    bounds = plan.judged(job.results, settings.beta)
     picture, panel = st.columns([1.5, 1])
     with picture:
         description = "The certificate's upper bound, and the test-set bounds of each split"

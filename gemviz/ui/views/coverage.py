@@ -1,43 +1,35 @@
 """The controls, charts and verdict of a coverage study."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
-from urllib.parse import urlencode
 
 import streamlit as st
 
-from gemviz.errors import InputError
 from gemviz.experiments.coverage import (
-    CORRECTED,
     TESTED,
     TRIALS,
     BestOf,
     Results,
     Study,
-    cases,
     misses_by_beta,
-    read_flaw,
 )
-from gemviz.experiments.engine import Series, Trial, run_trial, trial_of
+from gemviz.experiments.engine import Series, Trial, run_trial
+from gemviz.experiments.flaws import CORRECTED, read_flaw
 from gemviz.experiments.misses import WHOLE_RISK, Coverage, MissCount
-from gemviz.experiments.outcome import Outcome
 from gemviz.fields import ChoiceField, NumberField, TextField
 from gemviz.figures import coverage as figures
-from gemviz.figures.coverage import STACKED, describe_trial
+from gemviz.figures.coverage import STACKED
 from gemviz.figures.palette import MISS
 from gemviz.formatting import counted, interval, percent, scientific
 from gemviz.learners.catalogue import ALGORITHM, LEARNERS
-from gemviz.learners.contract import Fit
 from gemviz.progress import Progress, part
-from gemviz.scene import Exhibit
-from gemviz.settings import BETA, DataSettings, Settings
-from gemviz.ui import jobs, lecture, sidebar, state
+from gemviz.settings import BETA, DataSettings
+from gemviz.ui import jobs, sidebar, state
 from gemviz.ui.charts import show_chart
 from gemviz.ui.controls import control
-from gemviz.ui.jobs import Job
-from gemviz.ui.pictures import show_pictures
-from gemviz.ui.text import plain
 from gemviz.ui.trials import trials_job
+from gemviz.ui.views.trial import open_clicked
 
 PLOT = ChoiceField(
     name="plot",
@@ -66,40 +58,24 @@ FIRST_SHOWN = NumberField(
 _ASKED_QUANTITY = TextField(QUANTITY.name, QUANTITY.label, "", QUANTITY.default, lambda _: None)
 
 
-@dataclass(frozen=True)
-class Judging:
-    """What is asked of the trials. Changing it runs none of them again."""
-
-    beta: float
-    quantity: str
-    corrected: bool
-
-    @classmethod
-    def read(cls, results: Results, beta: float) -> "Judging":
-        quantity = state.read(_ASKED_QUANTITY)
-        if results.trials and quantity not in results.quantities:
-            reason = "With this learner and dataset there is no such certificate to test."
-            state.stand_in(_ASKED_QUANTITY, QUANTITY.default, f"{reason} Showing the risk.")
-            quantity = QUANTITY.default
-        corrected = isinstance(results.study.flaw, BestOf) and state.read(CORRECTED)
-        return cls(beta, quantity, corrected)
-
-    def put_to(self, results: Results) -> Coverage:
-        return results.judged(self.beta, self.quantity, corrected=self.corrected)
-
-
-FIRST_QUESTION = Judging(BETA.default, QUANTITY.default, corrected=False)
-
-
 def choose_in_sidebar() -> None:
     kind, check = LEARNERS[state.read(ALGORITHM)], sidebar.measures(DataSettings.read(state.read))
     sidebar.kernel_controls(control(TESTED), kind, check)
     control(TRIALS)
 
 
-def choose_flaw() -> None:
-    if isinstance(read_flaw(control), BestOf):
-        control(CORRECTED)
+def choose_flaw() -> bool:
+    """Draw the flaw's controls, and say whether the best of M is to be certified at β/M."""
+    return isinstance(read_flaw(control), BestOf) and control(CORRECTED)
+
+
+def read_quantity(results: Results) -> str:
+    quantity = state.read(_ASKED_QUANTITY)
+    if results.trials and quantity not in results.quantities:
+        reason = "With this learner and dataset there is no such certificate to test."
+        state.stand_in(_ASKED_QUANTITY, QUANTITY.default, f"{reason} Showing the risk.")
+        return QUANTITY.default
+    return quantity
 
 
 def choose_quantity(results: Results) -> None:
@@ -118,16 +94,8 @@ def choose_first_shown(study: Series) -> int:
     return control(replace(FIRST_SHOWN, high=study.total, stops=starts))
 
 
-@dataclass(frozen=True)
-class StudySoFar:
-    """`unbroken` has the same trials without the flaw, if there is one."""
-
-    job: Job[list[Trial]]
-    results: Results
-    unbroken: Results | None
-
-
-def run(study: Study) -> StudySoFar:
+def run(study: Study) -> tuple[jobs.Job[list[Trial]], list[Results]]:
+    """The job, and its results so far: the study's, then those without its flaw, if any."""
     studies = [study, replace(study, flaw=None)] if study.flaw else [study]
 
     def step(number: int, progress: Progress) -> list[Trial]:
@@ -139,97 +107,10 @@ def run(study: Study) -> StudySoFar:
     # More trials only add to the earlier ones, so their number is no part of the key.
     key = replace(study, trials=1)
     job = trials_job("coverage", study, key, step, study.total, label="Trials", shared=True)
-    results = [
+    return job, [
         Results(each, tuple(trials[place] for trials in job.results))
         for place, each in enumerate(studies)
     ]
-    return StudySoFar(job, results[0], results[1] if study.flaw else None)
-
-
-TRIAL = TextField(
-    name="trial",
-    label="Open a trial",
-    help="Type its number and press Enter, or click its mark.",
-    default="",
-    check=lambda _: None,
-)
-
-
-def _number(text: str, study: Study) -> int | None:
-    """The trial that `text` names, counted from 0."""
-    if not (digits := text.replace(",", "").strip()):
-        return None
-    if not (digits.isdecimal() and len(digits) < 10 and 1 <= int(digits) <= study.total):
-        total = counted(study.total, "trial")
-        raise InputError(f"There is no trial {digits[:20]}: this study has {total}.")
-    return int(digits) - 1
-
-
-def opened(study: Study) -> int | None:
-    try:
-        return _number(state.read(TRIAL), study)
-    except InputError as error:
-        state.notify(str(error))
-        return None
-
-
-def open_clicked(number: object) -> None:
-    if isinstance(number, int):
-        state.write(TRIAL, str(number + 1))
-
-
-def offer_by_number(study: Study) -> None:
-    """The keyboard's way to a trial."""
-    if lecture.shown("open", TRIAL.label):
-        control(TRIAL, always=True, check=lambda text: _number(text, study))
-
-
-def show_trial(results: Results, number: int, question: Judging, settings: Settings) -> None:
-    """A trial needs no other, so a link can open it before the study has come that far."""
-    study = results.study
-
-    def work(progress: Progress) -> tuple[Fit, Trial]:
-        fit = study.learn(number, progress)
-        return fit, trial_of(study, number, fit)
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Back to the trials", on_click=state.forget, args=(TRIAL.name,))
-        _offer_explore(study, number, settings)
-    job = jobs.run("trial", (replace(study, trials=1), number), work, label="Learning")
-    jobs.show(job)
-    if job.result is None:
-        return
-    fit, trial = job.result
-    alone = Results(study, (trial,))
-    if question.quantity not in alone.quantities:
-        question = replace(question, quantity="risk")
-    coverage, contender = question.put_to(alone), study.contender_of(number)
-    heading, certified, truth = describe_trial(coverage, 0)
-    verdict = "The certificate misses." if coverage.missed[0] else "The certificate holds."
-    st.markdown(
-        f"**{plain(heading)}**, with {plain(contender.name)}. {plain(certified)}.  \n"
-        f"{plain(truth)}. {verdict}"
-    )
-    if number >= len(results.trials):
-        st.caption(
-            f"The count has reached {len(results.trials):,} of {study.total:,} trials, so it does "
-            "not include this one."
-        )
-    outcome = Outcome.holding(study.sample(trial.seed), contender.learner, fit, coverage.level)
-    show_pictures(Exhibit([outcome], card="none"), "trial", "max(16rem, 100vh - 17rem)")
-
-
-def _offer_explore(study: Study, number: int, settings: Settings) -> None:
-    """In another tab, since the pages of one visit share their seed."""
-    if study.flaw is None:
-        data = replace(settings.data, seed=study.seed_of(number))
-        texts = Settings(data, study.contender_of(number).learner, settings.beta).texts()
-        st.link_button(
-            "Explore it in a new tab",
-            f"./?{urlencode(texts)}",
-            type="tertiary",
-            icon=":material/open_in_new:",
-        )
 
 
 _CHART_HEIGHT = 27
@@ -244,20 +125,20 @@ _LEADS = {
 }
 
 
-def lead(plot: str, study: Study, question: Judging) -> str:
+def lead(plot: str, study: Study, beta: float, quantity: str) -> str:
     as_published = study.lineup == Study().lineup and all(
         getattr(study, name) == getattr(Study, name)
         for name in ("dataset", "n", "noise", "trials", "flaw")
     )
-    if as_published and plot == PLOT.default and question == FIRST_QUESTION:
+    if as_published and (plot, beta, quantity) == (PLOT.default, BETA.default, QUANTITY.default):
         return f"**{_FIGURE_4}** {_LEADS[plot]}"
     return _LEADS[plot]
 
 
-def show_view(plot: str, so_far: StudySoFar, coverage: Coverage) -> None:
+def show_view(plot: str, studies: Sequence[Results], coverage: Coverage) -> None:
     if plot == "misses":
-        compared = cases(*filter(None, [so_far.unbroken, so_far.results]))
-        figure = figures.misses_figure(misses_by_beta(compared, coverage.beta, coverage.quantity))
+        counts = misses_by_beta(studies[::-1], coverage.beta, coverage.subject.name)
+        figure = figures.misses_figure(counts)
         description = "For each kernel, the share of trials that miss, against β"
         show_chart(figure, "misses", description, height=_CHART_HEIGHT)
         return
@@ -274,7 +155,7 @@ def show_view(plot: str, so_far: StudySoFar, coverage: Coverage) -> None:
         show_chart(figure, "trials", description, height=_CHART_HEIGHT, on_click=open_clicked)
 
 
-def show_verdict(coverage: Coverage, unbroken: Coverage | None) -> None:
+def show_verdict(coverage: Coverage, unbroken: Coverage | None = None) -> None:
     whole, counts = coverage.tally(), coverage.tallies
     allowed = percent(whole.beta) if whole.beta >= 1e-6 else "next to none"
     who = "each kernel" if len(counts) > 1 else "the certificate"

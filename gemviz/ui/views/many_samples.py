@@ -8,8 +8,8 @@ import streamlit as st
 
 from gemviz.experiments.contenders import Contender
 from gemviz.experiments.engine import run_trial
-from gemviz.experiments.paired import PairedResults, PairedStudy, Standings
-from gemviz.experiments.standings import MEASURES
+from gemviz.experiments.paired import PairedResults, PairedStudy
+from gemviz.experiments.standings import MEASURES, Standings
 from gemviz.fields import ChoiceField, NumberField
 from gemviz.figures.comparison import differences_figure
 from gemviz.settings import Settings
@@ -93,12 +93,12 @@ def _choose_measure(standings: Standings) -> None:
 
 
 def _show_standings(standings: Standings, *, finished: bool) -> None:
-    ranking = standings.ranking
     st.markdown(("" if finished else "So far: ") + f"**{plain(standings.verdict)}**")
     show_table(standings.contender_table(), "standings")
-    description = f"Each contender's {ranking.measure.phrase} minus the leader's. {ranking.verdict}"
-    height = 6 + 4 * len(ranking.from_leader)
-    show_chart(differences_figure(ranking), "differences", description, height=height)
+    phrase = standings.measure.phrase
+    description = f"Each contender's {phrase} minus the leader's. {standings.findings}"
+    height = 6 + 4 * len(standings.from_leader)
+    show_chart(differences_figure(standings), "differences", description, height=height)
     with st.expander("Every pair"):
         show_table(standings.pair_table(), "pairs")
         st.caption("The intervals hold all together, so any pair may be picked afterwards.")

@@ -1,11 +1,12 @@
 """The controls and views of the Noisy labels page."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import streamlit as st
 
-from gemviz.experiments.noise import FLIPS, LEVELS, Duel, NoiseSweep, NoisySamples, is_slow
+from gemviz.experiments.engine import Frame
+from gemviz.experiments.noise import FLIPS, Duel, NoiseSweep, NoisySamples, is_slow
 from gemviz.experiments.posterior import Breakdown, CandidateGroups, all_statements, vote_map
 from gemviz.fields import ChoiceField, NumberField
 from gemviz.figures.posterior import (
@@ -14,11 +15,10 @@ from gemviz.figures.posterior import (
     statements_figure,
     vote_figure,
 )
-from gemviz.figures.sweeps import sweep_figure
+from gemviz.figures.sweeps import noise_sweep_figure
 from gemviz.formatting import confidence, counted, estimate, percent, scientific
 from gemviz.learners.catalogue import ALGORITHM, LEARNERS
 from gemviz.learners.contract import D
-from gemviz.progress import Progress
 from gemviz.scene import Exhibit
 from gemviz.settings import NOISE
 from gemviz.ui import jobs, state
@@ -105,63 +105,47 @@ def show_pair(duel: Duel) -> None:
 _QUICK_ROWS, _QUICK_SCANNED_ROWS = 1000, 200
 
 
-def _columns(sweep: NoiseSweep) -> dict[str, list[float]]:
-    columns = {"noise": sweep.noises.tolist()}
-    kinds = {
-        "bound": sweep.bounds,
-        "true risk": sweep.risks,
-        "standard error": sweep.standard_errors,
+def _sweep_columns(frame: Frame, names: Sequence[str]) -> dict[str, list[float]]:
+    kinds = {"bound": frame.upper}
+    if frame.has_truth:
+        kinds |= {"true risk": frame.truth, "standard error": frame.standard_error}
+    return {
+        f"{name} {kind}": column[place :: len(names)].tolist()
+        for kind, column in kinds.items()
+        for place, name in enumerate(names)
     }
-    for kind, rows in kinds.items():
-        if rows is not None:
-            columns |= {f"{name} {kind}": rows[i].tolist() for i, name in enumerate(sweep.names)}
-    return columns
 
 
-def show_sweep(
-    samples: NoisySamples,
-    compare: Callable[[float], Duel],
-    slider: NumberField[float],
-    key: Hashable,
-) -> None:
-    """`compare` gives the duel at a level of noise, and `key` stands for all else that it uses.
-
-    A click on the chart moves `slider`.
-    """
+def show_sweep(sweep: NoiseSweep, beta: float, slider: NumberField[float]) -> None:
+    """Both bounds against the level of noise. A click on the chart moves `slider`."""
     current = state.read(slider)
-    here = compare(current)
-
-    def step(number: int, _: Progress) -> Duel:
-        duel = compare(LEVELS[number])
-        NoiseSweep.of({0.0: duel})  # Fits both, here and not on the page.
-        return duel
-
-    slow = is_slow(here.rival_learner.kernel, here.sample)
-    quick = len(here.sample.y) <= (_QUICK_SCANNED_ROWS if slow else _QUICK_ROWS)
+    here = replace(sweep, levels=(current,))
+    slow = is_slow(sweep.rival.kernel, sweep.duel(current).sample)
+    quick = sweep.n <= (_QUICK_SCANNED_ROWS if slow else _QUICK_ROWS)
     last = jobs.find("noise")
     start = quick or bool(last and (last.running or last.done))
-    job = jobs.series("noise", (samples, key), step, len(LEVELS), label="Levels", start=start)
+    job = jobs.series("noise", sweep, sweep.run_round, sweep.rounds, label="Levels", start=start)
     jobs.show(job)
     if not (job.results or job.running):
-        st.info(f"This chart fits both learners at {len(LEVELS)} levels of noise. Press Run.")
+        st.info(f"This chart fits both learners at {sweep.rounds} levels of noise. Press Run.")
     if not job.results:
         return
-    duels = dict(zip(LEVELS, job.results, strict=False)) | {current: here}
-    levels, sweep = list(duels), NoiseSweep.of(duels)
+    rounds = dict(zip(sweep.levels, job.results, strict=False)) | {current: here.run_round(0)}
+    levels, names = sorted(rounds), [contender.name for contender in sweep.lineup]
+    frame = sweep.frame((trial for level in levels for trial in rounds[level]), beta)
 
     def move_slider(level: object) -> None:
         if level in levels:
             state.write(slider, level)
 
     description = "The bounds of both learners against the share of labels flipped"
-    show_chart(
-        sweep_figure(sweep, current), "noise-sweep", description, height=25, on_click=move_slider
-    )
+    figure = noise_sweep_figure(frame, names, levels, current)
+    show_chart(figure, "noise-sweep", description, height=25, on_click=move_slider)
     st.caption(
         "One sample, with more and more of its labels flipped. Click a mark to take its noise. "
         "The data's shape matters too: a disc is one ball, but a checkerboard needs many."
     )
-    download_table("Chart as CSV", _columns(sweep), "noise-sweep")
+    download_table("Chart as CSV", {"noise": levels} | _sweep_columns(frame, names), "noise-sweep")
 
 
 def show_posterior(duel: Duel) -> None:

@@ -1,9 +1,9 @@
 """The two sweeps."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from gemviz.experiments.contenders import Contender, own_fields, with_value
@@ -50,16 +50,18 @@ def show_d_sweep(outcome: Outcome) -> None:
     description = "The risk interval, the true risk and abstention against d"
     show_chart(figure, "sweep-d", description, height=_HEIGHT)
     if not sweep.finished:
-        st.caption(f"The learner has not finished at d = {sweep.d[-1]:,}, where this chart ends.")
+        st.caption(
+            f"The learner has not finished at d = {sweep.numbers[-1]:,}, where this chart ends."
+        )
     columns: dict[str, Sequence[Any]] = {
-        "d": sweep.d.tolist(),
+        "d": sweep.numbers.tolist(),
         "k": sweep.k.tolist(),
-        "lower": [None if np.isnan(lower) else lower for lower in sweep.lower.tolist()],
+        "lower": [*map(sweep.lower_of, range(len(sweep)))],
         "upper": sweep.upper.tolist(),
         "abstains": sweep.abstention.tolist(),
     }
-    if sweep.true_risk is not None:
-        columns["true risk"] = sweep.true_risk.tolist()
+    if sweep.has_truth:
+        columns["true risk"] = sweep.truth.tolist()
     download_table("Numbers as CSV", columns, "sweep-d")
 
 
@@ -77,23 +79,24 @@ def show_setting_sweep(settings: Settings, contenders: Sequence[Contender]) -> N
     contender, field = swept[_choose("setting", "Setting to sweep", "What to vary.", options)]
     # The sweep is the same wherever the setting's own slider stands.
     learner = with_value(contender.learner, field, field.default)
-    sweep, public = SettingSweep(settings.data, learner, field), not settings.data.dataset.private
-    job = jobs.series("sweep", sweep, sweep.fit_sample, SAMPLES, label="Samples", shared=public)
+    sweep = SettingSweep(settings.data, learner, SAMPLES, field)
+    public = not settings.data.dataset.private
+    job = jobs.series("sweep", sweep, sweep.run_round, SAMPLES, label="Samples", shared=public)
     jobs.show(job)
     if not job.results:
         return
-    found, values = sweep.judged(job.results, settings.beta), sweep.values
+    frame, values = sweep.frame(chain(*job.results), settings.beta), sweep.values
     unit = "sample" if settings.data.dataset.generated else "initial example"
-    figure = setting_sweep_figure(found, field.label, list(map(field.show, values)), unit)
+    figure = setting_sweep_figure(frame, field.label, list(map(field.show, values)), unit)
     description = f"k and the upper bound against {field.label}, for several {unit}s"
     show_chart(figure, "sweep-setting", description, height=_HEIGHT)
-    if found.stopped.any():
+    if frame.at_limit.any():
         st.caption("△ marks a fit that the step limit d stopped: k is not what it needs. Raise d.")
     columns = {
-        "seed": np.repeat(found.seeds, len(values)).tolist(),
-        field.name: values * len(found.seeds),
-        "k": found.k.ravel().tolist(),
-        "upper": found.upper.ravel().tolist(),
-        "stopped by d": found.stopped.ravel().tolist(),
+        "seed": frame.seeds.tolist(),
+        field.name: values * len(job.results),
+        "k": frame.k.tolist(),
+        "upper": frame.upper.tolist(),
+        "stopped by d": frame.at_limit.tolist(),
     }
     download_table("Numbers as CSV", columns, "sweep-setting")

@@ -8,7 +8,7 @@ from gemviz.data.catalogue import as_population
 from gemviz.errors import InputError
 from gemviz.experiments.coverage import BallList, BestOf, Grouped, Study, run_study
 
-NOISY = Study(n=80, noise=0.1, kernels=["linear"], trials=4, ball_list=BallList(2.0, 5.0))
+NOISY = Study(n=80, noise=0.1, kernels=["linear"], trials=4, learner=BallList(2.0, 5.0))
 
 
 def test_a_trial_is_the_estimator_seeded_with_the_trials_seed():

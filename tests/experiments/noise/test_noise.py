@@ -8,7 +8,7 @@ from gemviz.bounds import holdout_bound
 from gemviz.data.catalogue import DATASETS
 from gemviz.data.edits import Edit
 from gemviz.data.tables import BUNDLED, own_table
-from gemviz.experiments.noise import Duel, NoiseSweep, NoisySamples, Stretch
+from gemviz.experiments.noise import Duel, NoiseSweep, NoisySamples, winning_ranges
 from gemviz.experiments.posterior import (
     AVERAGE,
     THIS_DRAW,
@@ -61,20 +61,21 @@ def test_both_contenders_are_the_estimators():
     assert DUEL.rival.fit.classifier.covers_everything
 
 
-def test_sweep_holds_each_levels_duel():
-    duels = {noise: Duel.of(SAMPLES.at(noise), GEM()) for noise in (0.2, 0.0, 0.1)}
-    sweep, last = NoiseSweep.of(duels), duels[0.2]
-    assert sweep.noises.tolist() == [0, 0.1, 0.2]
-    assert sweep.bounds[:, 2].tolist() == [last.rival.certificate.upper, last.certificate.upper]
-    assert sweep.risks[:, 2].tolist() == [last.rival.risk.value, last.ball_list.risk.value]
-    assert sweep.standard_errors[1, 2] == last.ball_list.risk.standard_error
+def test_a_round_of_the_sweep_is_the_duel_at_its_level():
+    sweep, duel = (
+        NoiseSweep(SAMPLES, GEM(), levels=(0.0, 0.2)),
+        Duel.of(SAMPLES.at(0.2), GEM(), seed=4),
+    )
+    frame = sweep.frame(sweep.run_round(1), duel.beta)
+    assert frame.upper.tolist() == [duel.rival.certificate.upper, duel.certificate.upper]
+    assert frame.truth.tolist() == [duel.rival.risk.value, duel.ball_list.risk.value]
+    assert frame.standard_error[1] == duel.ball_list.risk.standard_error
 
 
-def test_stretches_end_where_the_lines_cross():
-    bounds = np.array([[1.0, 5, 6, 7], [2, 2, 5, 8]])
-    sweep = NoiseSweep(("a", "b"), np.array([0.0, 4, 6, 8]), bounds, None, None)
-    assert sweep.stretches == [Stretch(0, 1, 0), Stretch(1, 7, 1), Stretch(7, 8, 0)]
-    assert replace(sweep, bounds=bounds + np.array([[9], [0]])).stretches == [Stretch(0, 8, 1)]
+def test_winning_ranges_end_where_the_lines_cross():
+    noises, bounds = np.array([0.0, 4, 6, 8]), np.array([[1.0, 5, 6, 7], [2, 2, 5, 8]])
+    assert winning_ranges(noises, bounds) == [(0, 1, 0), (1, 7, 1), (7, 8, 0)]
+    assert winning_ranges(noises, bounds + np.array([[9], [0]])) == [(0, 8, 1)]
 
 
 @pytest.mark.parametrize("beta", [1e-30, 0.01, 0.99])

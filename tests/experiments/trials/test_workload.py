@@ -13,7 +13,7 @@ from gemviz.learners.pick_to_learn.svm import SVM
         {"trials": 1000},
         {"n": 20_000},
         {"flaw": BestOf(50)},
-        {"ball_list": BallList()},
+        {"learner": BallList()},
         {"learner": SVM(d=50), "kernels": ["rbf", "linear"]},
         {"kernels": ["linear", "product"]},
     ],
