@@ -6,9 +6,9 @@ import streamlit as st
 
 from gemviz.experiments.comparison import Comparison
 from gemviz.experiments.contenders import read_contenders
-from gemviz.export.exhibits import compare_exhibit
 from gemviz.fields import ChoiceField
 from gemviz.scene import Look
+from gemviz.scene.exhibit import compare_exhibit
 from gemviz.scene.look import GREY
 from gemviz.scene.model import EDITED
 from gemviz.ui import state

@@ -6,7 +6,7 @@ from gemviz.export.course import lesson_page
 from gemviz.fields import reader
 from gemviz.lessons import read_course
 from gemviz.lessons.figures import FIGURES
-from gemviz.lessons.setup import Setup
+from gemviz.lessons.lesson import Setup
 from gemviz.ui import lecture, lessons, sidebar, state
 from gemviz.ui.charts import download
 from gemviz.ui.controls import control

@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from gemviz.lessons import lessons
+from gemviz.lessons import read_course
 from tests.examples import python_blocks, run_examples
 from tests.pages import run_page
 
@@ -67,6 +67,6 @@ def test_the_homework_runs_and_shows_its_pictures_and_certificate(tmp_path, monk
 
 
 def test_the_manual_counts_the_lessons_rightly():
-    count = {9: "nine", 10: "ten", 11: "eleven"}[len(lessons())]
+    count = {9: "nine", 10: "ten", 11: "eleven"}[len(read_course().lessons)]
     for name in ("README.md", "docs/teaching.md"):
         assert f"{count} short lessons" in TEXTS[ROOT / name].lower()

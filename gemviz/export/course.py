@@ -9,13 +9,13 @@ from markdown_it import MarkdownIt
 
 from gemviz.fields import ChoiceField, Field, FlagField, NumberField, Reader, T, reader
 from gemviz.figures import palette
-from gemviz.lessons import Course, Lesson
+from gemviz.lessons import Course
 from gemviz.lessons.figures import FIELDS, FIGURES, Chart
-from gemviz.lessons.setup import PREFIX, Setup
+from gemviz.lessons.lesson import PREFIX, Lesson, Setup
 from gemviz.scene import Exhibit
+from gemviz.viewer import plotly_script
 from gemviz.viewer.offline import web_page
 from gemviz.viewer.packing import Json, pack_show
-from gemviz.web_files import plotly_script
 
 _PICTURE_HEIGHT = "max(16rem, min(32rem, 100vh - 14rem))"
 _CHART_SCRIPT = "plotly.min.js"

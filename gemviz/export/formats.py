@@ -6,7 +6,7 @@ from gemviz.errors import InputError
 from gemviz.fields import ChoiceField, NumberField, Reader, TextField
 from gemviz.progress import Progress, quietly
 from gemviz.scene import Exhibit
-from gemviz.viewer import exhibit_page
+from gemviz.viewer.offline import exhibit_page
 
 _LONGEST_TITLE = 200
 

@@ -8,15 +8,14 @@ from gemviz.errors import InputError
 from gemviz.experiments.comparison import Comparison
 from gemviz.experiments.contenders import read_contenders
 from gemviz.export.course import lesson_page
-from gemviz.export.exhibits import compare_exhibit, explore_exhibit
 from gemviz.export.formats import TITLE, exhibit_file
 from gemviz.fields import Reader, reader
 from gemviz.lessons import read_course
 from gemviz.lessons.figures import FIGURES
-from gemviz.lessons.setup import Setup
+from gemviz.lessons.lesson import Setup
 from gemviz.progress import Progress, quietly
 from gemviz.scene import Exhibit, Look
-from gemviz.scene.exhibit import REPLAY
+from gemviz.scene.exhibit import REPLAY, compare_exhibit, explore_exhibit
 from gemviz.settings import DATASET, Settings
 
 _WITHOUT_EXPORT = ("coverage", "bounds", "randomized", "data")

@@ -29,7 +29,7 @@ from gemviz.formatting import confidence, counted, interval, percent, scientific
 from gemviz.kernels import RBF, Lifted, Linear
 from gemviz.learners import GEM, SVM
 from gemviz.learners.contract import StepwiseFit
-from gemviz.lessons.setup import Setup
+from gemviz.lessons.lesson import Setup
 from gemviz.scene import Exhibit, Look, scene_of
 from gemviz.scene.look import ONLY_COMPRESSION
 from gemviz.settings import BETA, NOISE

@@ -10,7 +10,7 @@ from gemviz.files import PathLike, write_file
 from gemviz.plotting.estimators import scene_of_estimator
 from gemviz.scene import Exhibit
 from gemviz.settings import BETA
-from gemviz.viewer import exhibit_page
+from gemviz.viewer.offline import exhibit_page
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from gemviz.data.sample import Window
+from gemviz.data.sample import Sample, Window
+from gemviz.experiments.comparison import Comparison
 from gemviz.experiments.outcome import Outcome
 from gemviz.fields import NumberField
 from gemviz.learners.contract import D
-from gemviz.scene.building import scene_of
+from gemviz.scene.building import scene_of, scene_of_points
 from gemviz.scene.look import Look
 from gemviz.scene.model import Scene
+from gemviz.settings import Settings
 
 REPLAY = NumberField(
     "replay", "Step of the replay", "0 is the finished classifier.", 0, low=0, high=D.high + 1
@@ -53,3 +55,26 @@ class Exhibit:
             true_classes=self.look.boundary or self.look.errors,
         )
         return [scene(each) if isinstance(each, Outcome) else each for each in self.pictures]
+
+
+def explore_exhibit(settings: Settings, sample: Sample, look: Look, step: int | None) -> Exhibit:
+    """Explore's picture. `sample` is that of the settings, with any hand edits."""
+    dataset = settings.data.dataset
+    if not len(sample.labels):
+        return Exhibit([scene_of_points(sample, dataset.caption)], card="full")
+    outcome = Outcome.of(sample, settings.learner, settings.beta, settings.data.seed)
+    return Exhibit(
+        [outcome], dataset.caption, look=look, card="full", step=step, private=dataset.private
+    )
+
+
+def compare_exhibit(settings: Settings, comparison: Comparison, look: Look) -> Exhibit:
+    """Compare's pictures, one for each contender."""
+    return Exhibit(
+        pictures=list(comparison.outcomes.values()),
+        data_title=settings.data.dataset.caption,
+        headings=list(comparison.outcomes),
+        look=look,
+        note=f"Each interval holds on its own. The best of them needs β/{comparison.tries}.",
+        private=settings.data.dataset.private,
+    )

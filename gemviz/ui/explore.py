@@ -4,14 +4,13 @@ import streamlit as st
 
 from gemviz.balls.classifier import Balls
 from gemviz.experiments.outcome import Outcome
-from gemviz.export.exhibits import explore_exhibit
 from gemviz.fields import ChoiceField
 from gemviz.formatting import counted
 from gemviz.kernels import Lifted, Linear
 from gemviz.learners.contract import StepwiseFit
 from gemviz.scene import Exhibit, Look
 from gemviz.scene.building import MOST_POINTS
-from gemviz.scene.exhibit import REPLAY
+from gemviz.scene.exhibit import REPLAY, explore_exhibit
 from gemviz.scene.look import BOUNDARY, ERRORS, ONLY_COMPRESSION, OUTLINES
 from gemviz.scene.model import EDITED
 from gemviz.settings import Settings

@@ -5,9 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from gemviz.fields import ChoiceField
-from gemviz.lessons import Lesson
 from gemviz.lessons.figures import Chart, Figure
-from gemviz.lessons.setup import PREFIX
+from gemviz.lessons.lesson import PREFIX, Lesson
 from gemviz.scene import Exhibit
 from gemviz.scene.exhibit import REPLAY
 from gemviz.ui import state

@@ -14,8 +14,8 @@ from gemviz.fields import NumberField
 from gemviz.learners.contract import D
 from gemviz.scene import Exhibit, Scene
 from gemviz.settings import BETA
+from gemviz.viewer import VIEWER_FOLDER
 from gemviz.viewer.packing import Json, pack_show
-from gemviz.web_files import VIEWER_FOLDER
 
 PICTURE_HEIGHT = "max(18rem, min(36rem, 100vh - 9rem))"
 PRIVATE = (

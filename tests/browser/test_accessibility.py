@@ -1,7 +1,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from gemviz.lessons import lessons
+from gemviz.lessons import read_course
 
 OURS = "[class^=gv-]"
 PATHS = [
@@ -15,7 +15,7 @@ PATHS = [
     "randomized",
     "randomized?topic=bounds",
     "data",
-    f"lessons?lesson={list(lessons())[3]}",
+    f"lessons?lesson={list(read_course().lessons)[3]}",
 ]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from gemviz.lessons import lessons
+from gemviz.lessons import read_course
 from gemviz.ui.navigation import TITLES
 
 PICTURES = """() => [...document.querySelectorAll(".gv-canvas")].map(({picture}) => {
@@ -11,7 +11,7 @@ CHART = """() => document.querySelector(".gv-chart .js-plotly-plot").data.map(({
 
 
 def follow_link(app, name):
-    return app.click(f"Open this on {TITLES[lessons()[name].page]}")
+    return app.click(f"Open this on {TITLES[read_course().lessons[name].page]}")
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from gemviz.bounds import risk_interval
 from gemviz.cli import main
 from gemviz.formatting import interval
-from gemviz.lessons import lessons
+from gemviz.lessons import read_course
 from gemviz.plotting import interactive
 from tests.browser.expected import fitted, paper_sample
 
@@ -83,7 +83,7 @@ def test_a_lesson_with_a_chart_is_one_file(offline, tmp_path):
 def test_the_whole_course_with_every_value_of_every_control(offline, tmp_path):
     assert main(["course", "-o", str(tmp_path / "course")]) == 0
     page = offline(tmp_path / "course" / "index.html")
-    for lesson in lessons().values():
+    for lesson in read_course().lessons.values():
         page.get_by_role("link", name=lesson.title).click()
         page.get_by_role("button", name=lesson.choices[lesson.answer - 1], exact=True).click()
         for value in page.locator(".gv-tools > div .gv-choices button").all():

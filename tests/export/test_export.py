@@ -10,11 +10,11 @@ from PIL import Image
 from gemviz.bounds import risk_interval
 from gemviz.cli import main
 from gemviz.data.edits import Edit
-from gemviz.export.exhibits import explore_exhibit
 from gemviz.export.formats import exhibit_file
 from gemviz.fields import reader
 from gemviz.formatting import interval
 from gemviz.scene import Look
+from gemviz.scene.exhibit import explore_exhibit
 from gemviz.settings import Settings
 from gemviz.viewer.offline import PRIVATE
 from tests.ui.test_random_walk import TABLES

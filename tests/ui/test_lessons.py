@@ -4,7 +4,7 @@ import pytest
 
 from gemviz.bounds import risk_interval
 from gemviz.formatting import interval
-from gemviz.lessons import lessons
+from gemviz.lessons import read_course
 from tests.pages import page_text, press, run_page, scenes
 
 pytestmark = pytest.mark.slow
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.slow
 def revealed(name, **controls):
     app = run_page("lessons", lesson=name, **{f"try_{key}": text for key, text in controls.items()})
     assert not [*app.success, *app.info, *app.warning, *app.error]
-    lesson = lessons()[name]
+    lesson = read_course().lessons[name]
     return press(app, lesson.choices[lesson.answer - 1])
 
 
@@ -21,7 +21,7 @@ def numbers(pattern, app):
     return [float(text.replace(",", "")) for text in re.search(pattern, page_text(app)).groups()]
 
 
-@pytest.mark.parametrize("name", lessons())
+@pytest.mark.parametrize("name", read_course().lessons)
 def test_the_reveal_waits_for_an_answer_and_has_its_numbers(name):
     assert not re.search(r"[{}]", revealed(name).success[0].value)
 

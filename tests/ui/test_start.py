@@ -17,6 +17,11 @@ from tests.pages import APP
             "from tests.pages import run_page; run_page()",
             {"matplotlib", "pandas", "scipy.stats", "sklearn"},
         ),
+        (
+            "from gemviz.scene.exhibit import Look, Settings, explore_exhibit; s = Settings(); "
+            "explore_exhibit(s, s.data.sample(), Look(), 0).scenes()",
+            {"matplotlib", "pandas", "plotly", "pydantic", "sklearn", "streamlit"},
+        ),
     ],
 )
 def test_slow_libraries_wait_until_they_are_needed(code, unwanted):

@@ -1,8 +1,7 @@
 import pytest
 
 from gemviz.errors import InputError
-from gemviz.lessons import read_course
-from gemviz.lessons.files import FOLDER
+from gemviz.lessons import FOLDER, read_course
 
 GOOD = (FOLDER / "10-balls.toml").read_text(encoding="utf-8")
 

@@ -1,0 +1,116 @@
+"""One lesson: what its file says, and the settings that its figure reads."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from string import Formatter
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+from gemviz.data.sample import Sample
+from gemviz.errors import InputError
+from gemviz.fields import ChoiceField, Field, NumberField, Reader, T
+from gemviz.settings import Settings
+
+# A lesson's controls have names of their own, so that it never disturbs the other pages.
+PREFIX = "try_"
+
+
+class Limits(BaseModel, frozen=True, extra="forbid"):
+    """What a control offers. `few` are the values that a saved page offers of a number."""
+
+    low: int | float | None = None
+    high: int | float | None = None
+    options: list[str] | None = None
+    few: list[int | float] | None = None
+
+
+class Lesson(BaseModel):
+    """`text`, `question` and `reveal` are Markdown. A {name} in them is a fact from the figure."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
+
+    file: str
+    title: str
+    figure: str
+    page: Literal["explore", "compare", "coverage", "bounds", "randomized", "data", "lessons"]
+    text: str
+    question: str
+    choices: list[str]
+    answer: int  # the right choice, from 1
+    reveal: str
+    settings: dict[str, Any] = {}  # as in a link
+    controls: dict[str, Limits] = {}
+    current_sample: bool = False  # follow the sidebar's settings instead of the lesson's own
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not 1 <= self.answer <= len(self.choices):
+            raise ValueError(f"answer must be from 1 to {len(self.choices)}, not {self.answer}")
+        for part in ("text", "question", "reveal"):
+            try:
+                list(Formatter().parse(getattr(self, part)))
+            except ValueError:
+                raise ValueError(f"{part} has a lone brace; write {{{{ or }}}} for one") from None
+        return self
+
+    def words(self, facts: Mapping[str, str]) -> tuple[str, str, str]:
+        """The text, the question and the reveal, with the facts filled in."""
+        try:
+            text, question, reveal = (
+                each.format_map(facts) for each in (self.text, self.question, self.reveal)
+            )
+        except (LookupError, AttributeError, ValueError) as error:
+            known = ", ".join(facts)
+            raise InputError(f"{self.file}: {error} is not one of the facts {known}.") from None
+        return text, question, reveal
+
+
+@dataclass
+class Setup:
+    """A reader of settings. It notes which ones a figure asks for: they make the link.
+
+    `read` gives the values of the lesson's controls. `current` is the visitor's own experiment,
+    with any hand edits, for a lesson that follows it.
+    """
+
+    lesson: Lesson
+    read: Reader
+    current: tuple[Settings, Sample] | None = None
+    texts: dict[str, str] = field(default_factory=dict)
+    _controls: dict[str, Field[Any]] = field(default_factory=dict)
+
+    def __call__(self, setting: Field[T], /) -> T:
+        name, lesson = setting.name, self.lesson
+        value = self.read(setting) if lesson.current_sample else setting.default
+        if name in lesson.settings:
+            value = setting.parse(str(lesson.settings[name]))
+        if name in lesson.controls and not self.current:
+            self._controls[name] = self._limited(setting, value)
+            value = self.read(self._controls[name])
+        self.texts[name] = setting.spell(value)
+        return value
+
+    def _limited(self, setting: Field[T], default: T) -> Field[T]:
+        limits = self.lesson.controls[setting.name]
+        changes: dict[str, Any] = {"name": PREFIX + setting.name, "default": default}
+        if isinstance(setting, ChoiceField) and limits.options:
+            changes["options"] = {key: setting.options[key] for key in limits.options}
+        if isinstance(setting, NumberField):
+            changes |= limits.model_dump(include={"low", "high"}, exclude_none=True)
+        return replace(setting, **changes)
+
+    def experiment(self) -> tuple[Settings, Sample]:
+        if self.current:
+            self.texts |= self.current[0].texts()
+            return self.current
+        settings = Settings.read(self)
+        return settings, settings.data.sample()
+
+    @property
+    def controls(self) -> list[Field[Any]]:
+        """Those that the figure has asked for, in the lesson's order."""
+        return [self._controls[name] for name in self.lesson.controls if name in self._controls]
+
+    def link(self) -> dict[str, str]:
+        return {name: str(value) for name, value in self.lesson.settings.items()} | self.texts
