@@ -15,13 +15,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.arrays import Floats
+from gemviz.bounds.arguments import error_counts, float_or_array, numbers_between
 from gemviz.bounds.binomial import log_choose
 from gemviz.bounds.inversion import (
     binomial_tail_inverse,
-    error_counts,
     kl_inverse,
-    numbers_between,
-    plain,
 )
 
 _SMALLEST, _LARGEST = np.finfo(float).smallest_subnormal, np.finfo(float).max
@@ -80,4 +78,6 @@ def hammer_explicit_bound(
     """
     rest, errors = error_counts(n_rest, n_errors)
     nats = log_choose(rest, errors) + hammer_cost(log_ratio, kappa, delta)
-    return plain(np.where(errors < rest, -np.expm1(-nats / np.maximum(rest - errors, 1)), 1.0))
+    return float_or_array(
+        np.where(errors < rest, -np.expm1(-nats / np.maximum(rest - errors, 1)), 1.0)
+    )

@@ -11,37 +11,19 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, log_expit, logit, xlog1py, xlogy
 
 from gemviz.arrays import Floats, Ints
-from gemviz.bounds.arguments import probabilities, whole_numbers
+from gemviz.bounds.arguments import (
+    error_counts,
+    float_or_array,
+    numbers_between,
+    probabilities,
+    whole_numbers,
+)
 from gemviz.bounds.binomial import log_choose, log_tail_above
 from gemviz.bounds.roots import Excess, outer_root
 from gemviz.errors import InputError
 
 # Past these log-odds a risk rounds to 1, or is too small to tell from 0.
 _HIGHEST, _LOWEST = 40.0, -100.0
-
-
-def numbers_between(
-    name: str, values: ArrayLike, low: float, high: float, allowed: str = ""
-) -> Floats:
-    array = np.asarray(values)
-    if array.dtype.kind not in "iuf":
-        raise InputError(f"{name} must be a number, not {values!r}.")
-    if not (good := (array >= low) & (array <= high)).all():
-        allowed = allowed or f"from {low:g} to {high:g}"
-        raise InputError(f"{name} must be {allowed}, not {array[~good].flat[0]:g}.")
-    return array.astype(float)
-
-
-def error_counts(n: ArrayLike, errors: ArrayLike) -> tuple[Floats, Floats]:
-    counts, wrong = whole_numbers("The number of examples", n), whole_numbers("errors", errors)
-    if (wrong > counts).any():
-        raise InputError("There cannot be more errors than examples on which they are counted.")
-    return counts, wrong
-
-
-def plain(values: Floats) -> Any:
-    """A float for a single value, and otherwise the array."""
-    return float(values) if values.ndim == 0 else values
 
 
 def _risk_above(excess: Excess, inside: Floats, step: Floats) -> Floats:
@@ -72,7 +54,7 @@ def binomial_tail_inverse(n: ArrayLike, errors: ArrayLike, log_level: ArrayLike)
     inside = np.where(level < -np.log(2), logit(np.maximum(j, 0.25) / r), _LOWEST)
     step = np.minimum(np.sqrt(2 * (1 - level) * (1 / (j + 1) + 1 / (r - j))), 2)
     bounds[wanted] = _risk_above(excess, inside, step)
-    return plain(bounds)
+    return float_or_array(bounds)
 
 
 def kl_inverse(rate: ArrayLike, budget: ArrayLike) -> Any:
@@ -95,7 +77,7 @@ def kl_inverse(rate: ArrayLike, budget: ArrayLike) -> Any:
     # Above q, kl(q ‖ ρ) ≤ −ln(1 − ρ), which gives a start that is not far below the root.
     inside = logit(np.maximum(q, -np.expm1(-budgets[wanted]) / 2))
     bounds[wanted] = _risk_above(excess, inside, np.full_like(q, 0.5))
-    return plain(bounds)
+    return float_or_array(bounds)
 
 
 def holdout_bound(n_test: ArrayLike, n_errors: ArrayLike, delta: ArrayLike) -> Any:
@@ -123,7 +105,7 @@ def log_prior(n: ArrayLike, size: ArrayLike, log_message: ArrayLike = 0.0) -> An
     if (sizes > counts).any():
         raise InputError("size cannot exceed n: the compression set is part of the sample.")
     message = numbers_between("log_message", log_message, -np.inf, 0)
-    return plain(np.asarray(log_size_prior(sizes) - log_choose(counts, sizes) + message))
+    return float_or_array(np.asarray(log_size_prior(sizes) - log_choose(counts, sizes) + message))
 
 
 def log_size_prior(size: ArrayLike) -> Floats:

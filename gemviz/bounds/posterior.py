@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.special import log_softmax
 
 from gemviz.arrays import Floats, Ints
-from gemviz.bounds.arguments import whole_numbers
+from gemviz.bounds.arguments import error_counts, numbers_between, whole_numbers
 from gemviz.bounds.hammer import (
     hammer_binomial_bound,
     hammer_explicit_bound,
@@ -17,10 +17,8 @@ from gemviz.bounds.hammer import (
 )
 from gemviz.bounds.inversion import (
     binomial_tail_inverse,
-    error_counts,
     kl_inverse,
     log_prior,
-    numbers_between,
 )
 from gemviz.errors import InputError
 
