@@ -8,12 +8,13 @@ from gemviz.bounds import risk_interval
 from gemviz.data.sample import Sample
 from gemviz.errors import InputError
 from gemviz.experiments.properties import COHERENCE_II, Change, ExamplePool
-from gemviz.experiments.property_search import MOST_ROWS, places_among, with_examples
+from gemviz.experiments.property_search import places_among, with_examples
 from gemviz.experiments.truth import Truth, fresh_inputs
 from gemviz.learners.compression_fit import CompressionFit
 from gemviz.learners.contract import Fit, Learner
 from gemviz.learners.pick_to_learn.solver import SVMTrainer
 from gemviz.learners.pick_to_learn.svm import SVM
+from gemviz.limits import MOST_CHECKED_ROWS
 
 _NEW_EXAMPLES = 40
 
@@ -67,9 +68,14 @@ class SupportVectorCount:
 def support_vector_count(svm: SVM, sample: Sample, beta: float) -> SupportVectorCount:
     """Fit one SVM, with the kernel and the cost of `svm`, on all N examples at once."""
     n, population = len(sample.y), sample.population
-    if population is None or len(sample.classes) != 2 or len(set(sample.y)) != 2 or n > MOST_ROWS:
+    if (
+        population is None
+        or len(sample.classes) != 2
+        or len(set(sample.y)) != 2
+        or n > MOST_CHECKED_ROWS
+    ):
         raise InputError(
-            f"This needs a generated sample of two classes, with N up to {MOST_ROWS:,}."
+            f"This needs a generated sample of two classes, with N up to {MOST_CHECKED_ROWS:,}."
         )
     training = sample.training(seed=0)
     trainer = SVMTrainer(training, kernel=svm.kernel, cost=svm.cost)

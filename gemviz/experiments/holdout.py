@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from gemviz import limits
 from gemviz.arrays import Floats, Ints
 from gemviz.bounds.inversion import holdout_bound
 from gemviz.errors import InputError
@@ -24,9 +25,6 @@ TEST_SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 RIVAL = "an ordinary SVM"
 RIVAL_COST, MOST_RIVAL_ROWS = 100, 2000
 MOST_SAMPLES = 30
-# The app takes fewer samples where they would add up to more than this k or this N, and tries
-# fewer splits where even one sample does.
-_MOST_K, _MOST_ROWS = 1500, 40_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +99,7 @@ def _rival_labels(training: Training, X: Floats) -> Ints:
 def plan_splits(data: DataSettings, learner: Learner) -> SplitSweep:
     first = data.sample()
     n = len(first.y)
-    learner.check_workload(n)
+    limits.check_fit(learner, n)
     k = len(learner.fit(first.training(data.seed)).compression)
-    count = min(MOST_SAMPLES, _MOST_K // max(k, 1), _MOST_ROWS // max(n, 1))
+    count = min(MOST_SAMPLES, limits.affordable_samples(k, n))
     return SplitSweep(data, learner, max(count, 1), TEST_SHARES if count else TEST_SHARES[2::2])

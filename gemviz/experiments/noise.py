@@ -5,11 +5,10 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from gemviz import limits
 from gemviz.arrays import Floats
 from gemviz.balls.classifier import Balls
-from gemviz.balls.pruning import suits_blocks
 from gemviz.data.sample import Sample
-from gemviz.errors import InputError
 from gemviz.experiments.contenders import Contender
 from gemviz.experiments.engine import Series
 from gemviz.experiments.outcome import Outcome, Run
@@ -18,7 +17,7 @@ from gemviz.kernels import Kernel
 from gemviz.learners.ball_list.candidates import KAPPA, TEMPERATURE, BallListRun, Candidates
 from gemviz.learners.ball_list.certificate import BallListCertificate
 from gemviz.learners.ball_list.learner import BallList, BallListFit
-from gemviz.learners.contract import MOST_SCANNED_ROWS, Fit, Learner
+from gemviz.learners.contract import Fit, Learner
 from gemviz.progress import Progress, quietly
 from gemviz.settings import BETA, NOISE, SEED, DataSettings
 
@@ -61,11 +60,6 @@ class NoisySamples:
         return replace(self.data, noise=noise).sample()
 
 
-def is_slow(kernel: Kernel, sample: Sample) -> bool:
-    """Whether every example has to be measured for every ball."""
-    return not suits_blocks(kernel.metric(2), kernel.embed(sample.points[:1]))
-
-
 @lru_cache(maxsize=64)
 def _candidates(sample: Sample, kernel: Kernel, seed: int) -> Candidates:
     return Candidates.search(sample.X, sample.y, kernel, seed)
@@ -73,11 +67,7 @@ def _candidates(sample: Sample, kernel: Kernel, seed: int) -> Candidates:
 
 @lru_cache(maxsize=64)
 def _draw(sample: Sample, learner: BallList, seed: int) -> tuple[BallListRun, Run]:
-    if len(sample.y) > MOST_SCANNED_ROWS and is_slow(learner.kernel, sample):
-        raise InputError(
-            "This kernel has to measure every example for every ball, and noise needs many balls, "
-            f"so this page limits it to N = {MOST_SCANNED_ROWS:,}. Lower N, or use the library."
-        )
+    limits.check_noisy_fit(learner.kernel, sample)
     drawn = _candidates(sample, learner.kernel, seed).draw(learner.temperature, learner.kappa)
     return drawn, Run(sample, learner, BallListFit(sample.training(seed), drawn))
 

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from gemviz import limits
 from gemviz.arrays import Floats, Ints
 from gemviz.balls.classifier import ABSTAIN, Balls
 from gemviz.balls.space import embed_where_defined
@@ -98,9 +99,11 @@ class Outcome:
         progress: Progress = quietly,
     ) -> "Outcome":
         """Fit within the app's limits, or recall the fit. Only a randomised learner uses `seed`."""
-        learner.check_workload(len(sample.y))
+        limits.check_fit(learner, len(sample.y))
         _progress.set(progress)
-        ahead = max(learner.d, learner.steps_ahead) if learner.d and D in learner.settings else None
+        ahead = None
+        if learner.d and D in learner.settings:
+            ahead = max(learner.d, limits.steps_ahead(learner))
         run = _run(sample, replace(learner, d=ahead), seed)
         if ahead and not isinstance(run.fit, StepwiseFit):
             run = _run(sample, learner, seed)

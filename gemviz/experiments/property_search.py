@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gemviz import limits
 from gemviz.arrays import Floats, Ints
 from gemviz.balls.space import embed_where_defined
 from gemviz.bounds.arguments import whole_numbers
@@ -31,8 +32,6 @@ from gemviz.learners.certificate import CompressionEvidence
 from gemviz.learners.contract import Learner, Training
 from gemviz.progress import Progress, quietly
 
-# In the app, where the checks around one sample take about 90 fits.
-MOST_ROWS, MOST_STEPS = 2000, 200
 _NEW_AROUND_ONE, _DELETIONS_AROUND_ONE = 40, 10
 _NEW_EXAMPLES, _DELETIONS = 6, 3
 
@@ -93,14 +92,10 @@ def check_properties(
 def check_sample(learner: Learner, sample: Sample, progress: Progress = quietly) -> PropertyReport:
     """The checks around one of the app's samples. New examples are placed among the old."""
     _checkable(learner)
-    n = len(sample.y)
     if not len(sample.labels):
         raise InputError("The canvas is empty. Add points on the Explore page first.")
-    if n > MOST_ROWS or (learner.d or n) > MOST_STEPS:
-        raise InputError(
-            f"These checks fit the learner many times, so they are limited to N = {MOST_ROWS:,} "
-            f"and d = {MOST_STEPS}."
-        )
+    n = len(sample.y)
+    limits.check_property_search(learner, n)
     rng = np.random.default_rng(0)
     places = places_among(sample, learner, _NEW_AROUND_ONE, rng)
     labels = rng.integers(len(sample.classes), size=len(places))

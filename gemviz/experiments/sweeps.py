@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from gemviz import limits
 from gemviz.arrays import Floats
 from gemviz.data.sample import Sample
 from gemviz.errors import InputError
@@ -20,14 +21,12 @@ from gemviz.settings import SEED, DataSettings
 
 SAMPLES = 8
 MOST_VALUES = 14
-# A sweep of a setting is up to SAMPLES × MOST_VALUES fits.
-MOST_ROWS, MOST_STEPS = 3000, 200
 _MOST_SINGLE_STEPS = 256
 
 
 def steps_of(run: Run, furthest: int) -> list[int]:
     """Each of a run's first steps, and then only the stops of d's slider."""
-    singly = range(1, min(run.learner.steps_ahead, _MOST_SINGLE_STEPS) + 1)
+    singly = range(1, min(limits.steps_ahead(run.learner), _MOST_SINGLE_STEPS) + 1)
     return sorted({min(number, furthest, run.n_steps) for number in (*singly, *D.stops)})
 
 
@@ -103,12 +102,7 @@ class SettingSweep(Sweep):
         n = self.n
         if not n:
             raise InputError("This sweep draws several samples, so it needs a dataset.")
-        if n > MOST_ROWS or (D in self.learner.settings and (self.learner.d or n) > MOST_STEPS):
-            raise InputError(
-                f"This sweep makes about a hundred fits, so it is limited to N = {MOST_ROWS:,} "
-                f"and d = {MOST_STEPS}. Lower them, or use the library."
-            )
-        self.learner.check_workload(n)
+        limits.check_sweep(self.learner, n)
 
     @property
     def values(self) -> tuple[Any, ...]:

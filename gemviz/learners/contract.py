@@ -34,8 +34,6 @@ D = NumberField(
         *(250, 300, 400, 500, 750, 1000, 1500, 2000),
     ),
 )
-# In the app. A kernel that boxes cannot bound measures every row for every ball.
-MOST_SCANNED_ROWS = 2000
 _SYMBOLS = {"gamma": "γ", "cost": "C", "kappa": "κ"}
 
 
@@ -152,7 +150,6 @@ class Learner(ABC):
     pretrains : it learns from any further extra rows too.
     abstains : its classifier may give no label.
     uses_kernel_values : if not, only the order of distances counts, so a lone γ changes nothing.
-    steps_ahead : the d up to which a fit is quick enough to make before anyone asks for it.
     estimator_name : its own scikit-learn class in `gemviz`, if it has one.
     method, references : complete "The classifier was …" in a report, and name its sources.
     retry : what `best_of` varies, as in "the best of 50 …".
@@ -168,7 +165,6 @@ class Learner(ABC):
     pretrains: ClassVar[bool] = False
     abstains: ClassVar[bool] = False
     uses_kernel_values: ClassVar[bool] = False
-    steps_ahead: ClassVar[int] = D.high
     estimator_name: ClassVar[str | None] = None
     method: ClassVar[str] = "certified by the size of its compression set (Garatti and Campi)"
     references: ClassVar[tuple[str, ...]] = (GARATTI_CAMPI,)
@@ -207,14 +203,6 @@ class Learner(ABC):
         learner = [phrase for key, phrase in phrases.items() if key in own and key != D.name]
         parts = [f"{kernel_title(self.kernel)} kernel", *kernel], [self.title, *learner]
         return " · ".join(", ".join(part) for part in parts)
-
-    def check_workload(self, n: int) -> None:
-        """Refuse a fit on n points of the plane that would keep the app's server busy for long."""
-        if n > MOST_SCANNED_ROWS and not self.kernel.metric(2).monotone:
-            raise InputError(
-                f"This kernel has to measure every example for every ball, so the app limits it to "
-                f"N = {MOST_SCANNED_ROWS:,}. Lower N, or use the library."
-            )
 
     def best_of(
         self, tries: int, training: Training, draw: DrawExamples, rng: np.random.Generator

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from gemviz import limits
 from gemviz.balls.space import embed
 from gemviz.data.sample import Sample
 from gemviz.data.tables import FEATURE_NAMES, STANDARDISE
@@ -131,7 +132,7 @@ def usable(settings: Settings) -> Settings:
     failure = None
     for learner in (replace(kind, kernel=kernel) for kind in (chosen, usual) for kernel in kernels):
         try:
-            learner.check_workload(len(sample.y))
+            limits.check_fit(learner, len(sample.y))
             embed(learner.kernel, sample.points)
         except InputError as error:
             failure = failure or error

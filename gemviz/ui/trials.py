@@ -4,8 +4,8 @@ from collections.abc import Hashable
 
 import streamlit as st
 
+from gemviz import limits
 from gemviz.experiments.engine import Series
-from gemviz.experiments.trials.workload import check_trial_size, is_light
 from gemviz.ui import jobs
 from gemviz.ui.worker import Step, T
 
@@ -14,9 +14,11 @@ def trials_job(
     name: str, series: Series, key: Hashable, step: Step[T], count: int, *, label: str, shared: bool
 ) -> jobs.Job[T]:
     """A link alone starts only a light series. One that the visitor has let run follows changes."""
-    check_trial_size(series)
+    learners = [contender.learner for contender in series.lineup]
+    limits.check_trials(learners, series.n, series.tries)
+    light = limits.is_light(learners, series.n, series.tries, series.total)
     last = jobs.find(name)
-    start = is_light(series) or bool(last and (last.running or last.done))
+    start = light or bool(last and (last.running or last.done))
     return jobs.series(name, key, step, count, label=label, start=start, shared=shared)
 
 

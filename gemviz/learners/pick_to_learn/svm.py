@@ -8,7 +8,6 @@ from typing import Self
 import numpy as np
 
 from gemviz.arrays import Floats, Ints
-from gemviz.errors import InputError
 from gemviz.fields import NumberField
 from gemviz.kernels import Kernel
 from gemviz.kernels.base import require_number
@@ -33,8 +32,8 @@ COST = NumberField(
 )
 # The solver holds a value for each pair of the examples that it is given.
 MOST_PICKS, MOST_EXTRA_ROWS = D.high, 2000
-# In the app, N times the picks: every example is measured against every pick.
-MOST_MEASUREMENTS = 8_000_000
+# So many examples are picked one at a time, and later ones in growing batches.
+SINGLE_PICKS = 60
 NOT_CONVERGED = (
     "The SVM's solver stopped at its limit of iterations, so the border is rough. The certificate "
     "holds all the same. A smaller C, or a kernel that separates the classes, converges sooner."
@@ -106,7 +105,6 @@ class SVM(Learner):
     settings = (D, COST, ORDER)
     pretrains = True
     uses_kernel_values = True
-    steps_ahead = 60
     blueprint_type = MachinePlan
 
     cost: float = COST.default
@@ -124,20 +122,13 @@ class SVM(Learner):
         run = Picking.run(
             replace(training, points=points, labels=labels, n_extra=n_extra),
             partial(SVMTrainer, kernel=self.kernel, cost=self.cost),
-            Rules(d=d, order=self.order, single_picks=self.steps_ahead),
+            Rules(d=d, order=self.order, single_picks=SINGLE_PICKS),
             progress,
         )
         # The solver and our own kernels repeat bit for bit. A user's function may not.
         if isinstance(self.kernel.metric(training.points.shape[1]), KernelTrick):
             run.check_repeatable(lambda one, other: one.plan == other.plan)
         return SVMFit(training, self.kernel, run)
-
-    def check_workload(self, n: int) -> None:
-        if n * min(self.d or MOST_PICKS, n) > MOST_MEASUREMENTS:
-            raise InputError(
-                f"The SVM measures every example against every pick, so at N = {n:,} the app "
-                f"limits it to d = {MOST_MEASUREMENTS // n:,}. Lower d or N, or use the library."
-            )
 
 
 def _rows_in_use(training: Training) -> Ints:

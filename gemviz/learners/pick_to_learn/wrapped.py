@@ -175,7 +175,6 @@ class PickToLearn(Learner):
     summary = "Fits a classifier, adds an example that it gets wrong, and fits again."
     settings = (D, ORDER)
     pretrains = True
-    steps_ahead = SINGLE_PICKS
 
     estimator: Any
     order: str = ORDER.default

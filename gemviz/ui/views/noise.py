@@ -6,7 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from gemviz.experiments.engine import Frame
-from gemviz.experiments.noise import FLIPS, Duel, NoiseSweep, NoisySamples, is_slow
+from gemviz.experiments.noise import FLIPS, Duel, NoiseSweep, NoisySamples
 from gemviz.experiments.posterior import Breakdown, CandidateGroups, all_statements, vote_map
 from gemviz.fields import ChoiceField, NumberField
 from gemviz.figures.posterior import (
@@ -19,6 +19,7 @@ from gemviz.figures.sweeps import noise_sweep_figure
 from gemviz.formatting import confidence, counted, estimate, percent, scientific
 from gemviz.learners.catalogue import ALGORITHM, LEARNERS
 from gemviz.learners.contract import D
+from gemviz.limits import is_slow
 from gemviz.scene import Exhibit
 from gemviz.settings import NOISE
 from gemviz.ui import jobs, state

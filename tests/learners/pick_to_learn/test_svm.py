@@ -73,9 +73,6 @@ def test_too_many_extra_rows_are_thinned(monkeypatch):
 
 
 def test_limits_are_stated():
-    SVM(d=50).check_workload(20_000)
-    with pytest.raises(InputError, match="limits it to d = "):
-        SVM(d=2000).check_workload(20_000)
     with pytest.raises(InputError, match="Scale the features down"):
         SVM().fit(replace(TRAINING, points=1e20 * TRAINING.points))
 

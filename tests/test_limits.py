@@ -1,10 +1,26 @@
 import pytest
 
+from gemviz import limits
 from gemviz.errors import InputError
 from gemviz.experiments.coverage import BallList, BestOf, Study
 from gemviz.experiments.paired import PairedStudy
-from gemviz.experiments.trials.workload import check_trial_size, is_light
 from gemviz.learners.pick_to_learn.svm import SVM
+
+
+def is_light(study):
+    return limits.is_light(
+        [each.learner for each in study.lineup], study.n, study.tries, study.total
+    )
+
+
+def check_trial_size(study):
+    limits.check_trials([each.learner for each in study.lineup], study.n, study.tries)
+
+
+def test_the_svm_gets_fewer_picks_from_a_large_sample():
+    limits.check_fit(SVM(d=400), 20_000)
+    with pytest.raises(InputError, match="limits it to d = 400"):
+        limits.check_fit(SVM(d=401), 20_000)
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,0 @@
-"""Many fits on many samples: what coverage studies and paired comparisons share."""
