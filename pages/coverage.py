@@ -4,13 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from gemviz.experiments.coverage import ALIASES, read_study
+from gemviz.experiments.coverage import read_study
 from gemviz.ui import jobs, lecture, state
 from gemviz.ui.charts import download_table
 from gemviz.ui.controls import control
 from gemviz.ui.page import page
 from gemviz.ui.text import plain
-from gemviz.ui.trials import explain_wait
 from gemviz.ui.views import coverage as views
 from gemviz.ui.views import trial
 
@@ -20,7 +19,6 @@ with page(
     own=views.choose_in_sidebar,
     generated_only=True,
     steps=(trial.TRIAL.name,),
-    aliases=ALIASES,
 ) as settings:
     picture, panel = st.columns([2, 1], gap="medium")
     with panel:
@@ -42,7 +40,7 @@ with page(
             if judged:
                 views.show_view(plot, studies, judged[0])
             else:
-                explain_wait(job)
+                jobs.explain_wait(job)
 
     with panel:
         if study.flaw:

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from gemviz.experiments.outcome import Outcome
-from gemviz.ui import ahead, editing, explore, lecture, pictures
+from gemviz.ui import editing, explore, lecture, pictures
+from gemviz.ui.address import link_to
 from gemviz.ui.certificate import show_card
 from gemviz.ui.controls import control
-from gemviz.ui.edit_report import show_edit_report
-from gemviz.ui.page import link_to, page
+from gemviz.ui.page import page
 from gemviz.ui.views import kernels
 
 with page("explore") as settings:
@@ -27,7 +27,7 @@ with page("explore") as settings:
 
     with picture:
         if view == "regions":
-            ahead.lead_with(explore.show_regions)
+            pictures.lead_with(explore.show_regions)
         elif view == "distances":
             kernels.show_distances(history.sample, settings.kernel)
         elif outcome:
@@ -47,7 +47,7 @@ with page("explore") as settings:
                     outcome.certificate, outcome.abstention, outcome.risk, illustrative=edited
                 )
             with st.container(key="lagging-remarks"):
-                show_edit_report(history, outcome)
+                editing.show_edit_report(history, outcome)
                 explore.show_remarks(outcome, exhibit.look)
             explore.show_details(settings, outcome, exhibit)
             if view == "regions":

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 from streamlit.testing.v1 import AppTest
 
 from gemviz.ui import jobs
-from gemviz.ui.state import _Visit
+from gemviz.ui.state import Visit
 
 APP = Path(__file__).parents[1] / "app.py"
 # No browser asks for a job's news here, so a run waits for the work that it starts.
@@ -18,7 +18,7 @@ jobs.QUICK_SECONDS = 120
 def run_page(route="explore", table=None, **query):
     """`table` stands for the visitor's upload."""
     app = AppTest.from_file(str(APP), default_timeout=120)
-    app.session_state["visit"] = _Visit(upload=table)
+    app.session_state["visit"] = Visit(upload=table)
     app.query_params.update({name: str(value) for name, value in query.items()})
     if route != "explore":
         app.switch_page(f"pages/{route}.py")

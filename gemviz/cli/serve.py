@@ -18,6 +18,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from gemviz.ui.server import serve
+    from gemviz.ui.entry import serve
 
     serve(options.address, options.port, open_browser=not options.no_browser)

@@ -317,8 +317,6 @@ TRIALS = NumberField(
     high=1000,
     stops=(1, 5, 10, 20, 50, 100, 200, 300, 500, 1000),
 )
-# What this page called the learner before the pages shared one.
-ALIASES = {"method": ALGORITHM.name}
 
 
 def read_study(read: Reader) -> Study:

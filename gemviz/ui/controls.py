@@ -7,12 +7,14 @@ import streamlit as st
 
 from gemviz.errors import InputError
 from gemviz.fields import ChoiceField, ChoicesField, Field, FlagField, NumberField, T, TextField
-from gemviz.ui import ahead, lecture, state
+from gemviz.ui import lecture, pictures, state
 from gemviz.ui.components import mount
 from gemviz.ui.text import plain
 
 
 class _Refusal(NamedTuple):
+    """An entry that was refused, why, and the value that stayed in force."""
+
     entry: Any
     message: str
     kept: object
@@ -44,7 +46,7 @@ def control(
         refused = None
         del refusals[key]
 
-    def take(entry: Any, parse: Callable[[Any], T]) -> None:
+    def accept(entry: Any, parse: Callable[[Any], T]) -> None:
         try:
             chosen = parse(entry)
             check(chosen)
@@ -54,10 +56,10 @@ def control(
             refusals.pop(key, None)
             state.write(field, chosen)
             if field.name in state.SHARED:
-                ahead.hurry()
+                pictures.rerun_picture_only()
 
     if isinstance(field, NumberField) and field.stops:
-        _slider(field, key, value, refused, take)
+        _slider(field, key, value, refused, accept)
     else:
         shown = refused.entry if refused and not isinstance(field, ChoiceField) else value
         st.session_state[key] = list(shown) if isinstance(shown, tuple) else shown
@@ -65,7 +67,7 @@ def control(
             "key": key,
             "help": field.help,
             "label_visibility": "visible" if labelled else "collapsed",
-            "on_change": lambda: take(st.session_state[key], field.checked),
+            "on_change": lambda: accept(st.session_state[key], field.checked),
         }
         _widget(field, options, buttons=buttons)
     if refused:
@@ -115,7 +117,7 @@ def _slider(
     key: str,
     value: Any,
     refused: _Refusal | None,
-    take: Callable[[str, Callable[[str], Any]], None],
+    accept: Callable[[str, Callable[[str], Any]], None],
 ) -> None:
     """Streamlit's own slider reports only when released; this one reports during the drag."""
     stops = sorted({*(stop for stop in field.stops if field.low <= stop <= field.high), value})
@@ -132,9 +134,9 @@ def _slider(
     def moved(event: Any) -> None:
         match event:
             case {"typed": str(text)}:
-                take(text, field.parse_entry)
+                accept(text, field.parse_entry)
             case {"text": str(text)}:
-                take(text, field.parse)
+                accept(text, field.parse)
 
     mount("slider", key, data, moved)
 

@@ -12,13 +12,23 @@ from typing import Any, Generic
 
 import streamlit as st
 
+from gemviz import limits
 from gemviz.errors import InputError
+from gemviz.experiments.engine import Series
 from gemviz.formatting import duration
 from gemviz.progress import Progress
 from gemviz.ui import state
 from gemviz.ui.text import plain
-from gemviz.ui.turns import PAGE_RUNS
-from gemviz.ui.worker import LONG_STEPS, SHORT_STEPS, Request, Step, T, Worker, requests_in_hand
+from gemviz.ui.worker import (
+    LONG_STEPS,
+    PAGE_RUNS,
+    SHORT_STEPS,
+    Request,
+    Step,
+    T,
+    Worker,
+    watched_requests,
+)
 
 # Work that ends this soon is shown finished, with no progress bar.
 QUICK_SECONDS = 0.4
@@ -31,7 +41,10 @@ _sharing = threading.Lock()
 
 
 class Job(Generic[T]):
-    """`results`, `running` and `error` stand still for the length of a run of the page."""
+    """One visitor's view of a `Worker`, which stands still for the length of a run of the page.
+
+    It is `running`, `done`, `stopped`, failed with an `error`, or else waiting for its Run button.
+    """
 
     def __init__(self, name: str, key: object, worker: Worker[T], count: int, label: str) -> None:
         self.name, self.key, self.count, self.label = name, key, count, label
@@ -68,13 +81,13 @@ class Job(Generic[T]):
     def start(self) -> None:
         """Begin, or go on from the results so far."""
         self.stopped, self.error = False, None
-        self._request = self._worker.ask(self.count)
+        self._request = self._worker.request(self.count)
         self._started_at = time.monotonic()
         self._share_at_start = len(self._worker.results) / self.count
         if len(self._worker.results) < self.count:
-            PAGE_RUNS.end()
+            PAGE_RUNS.release()
             self._worker.idle.wait(QUICK_SECONDS)
-        self._catch_up()
+        self._update()
 
     def stop(self) -> None:
         """Keep the results so far. Other visitors may go on with shared work."""
@@ -88,7 +101,8 @@ class Job(Generic[T]):
             self._worker.withdraw(self._request)
         self._request, self.running = None, False
 
-    def _catch_up(self) -> None:
+    def _update(self) -> None:
+        """Take over the worker's results, and its end if it has come to one."""
         if self._request is None:
             return
         self._request.watched_at = time.monotonic()
@@ -179,10 +193,22 @@ def run(
     return _job(name, key, worker, 1, label, start=start, shared=shared)
 
 
+def trials(
+    name: str, work: Series, key: Hashable, step: Step[T], count: int, *, label: str, shared: bool
+) -> Job[T]:
+    """A `series` of trials. It starts by itself only if it is light, or replaces one that ran."""
+    learners = [contender.learner for contender in work.lineup]
+    limits.check_trials(learners, work.n, work.tries)
+    light = limits.is_light(learners, work.n, work.tries, work.total)
+    last = find(name)
+    start = light or bool(last and (last.running or last.done))
+    return series(name, key, step, count, label=label, start=start, shared=shared)
+
+
 def find(name: str) -> Job[Any] | None:
     """The visitor's job of this name, whatever its key."""
     if job := _jobs().get(name):
-        job._catch_up()
+        job._update()
     return job
 
 
@@ -199,7 +225,7 @@ def show(job: Job[Any], *, hint: str = "") -> None:
     Lecture mode cannot hide these buttons, or large work could never start.
     """
     if job.running:
-        _watch(job, hint)
+        _show_progress(job, hint)
     elif not job.done:
         if job.error:
             st.error(plain(job.error))
@@ -210,15 +236,23 @@ def show(job: Job[Any], *, hint: str = "") -> None:
             st.button(label, key=f"start-{job.name}", on_click=job.start, type="primary")
 
 
-def _watch(job: Job[Any], hint: str) -> None:
+def explain_wait(job: Job[Any]) -> None:
+    """Say why a chart has nothing to show yet."""
+    if job.running:
+        st.info("The first results are on their way.")
+    elif not job.error:
+        st.info("This study is large, so it waits for you to press Run.")
+
+
+def _show_progress(job: Job[Any], hint: str) -> None:
     # Redrawing takes time from the work, so a full classroom redraws less often.
-    seconds = min(_REFRESH_SECONDS * max(requests_in_hand(), 1), _SLOWEST_REFRESH_SECONDS)
-    page_is_drawn = False
+    seconds = min(_REFRESH_SECONDS * max(watched_requests(), 1), _SLOWEST_REFRESH_SECONDS)
+    in_fragment = False
 
     @st.fragment(run_every=seconds)
     def progress_bar() -> None:
-        if page_is_drawn and job._has_news():
-            state.rerun_unasked()
+        if in_fragment and job._has_news():
+            state.rerun_keeping_notices()
         st.progress(job.share, _status(job))
         if hint and (job.seconds_left or 0) > _SECONDS_LEFT_FOR_HINT:
             st.caption(hint)
@@ -227,7 +261,7 @@ def _watch(job: Job[Any], hint: str) -> None:
         with st.container():
             progress_bar()
         st.button("Stop", key=f"stop-{job.name}", on_click=job.stop, help="Keeps what is done.")
-    page_is_drawn = True
+    in_fragment = True
 
 
 def _status(job: Job[Any]) -> str:

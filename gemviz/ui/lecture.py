@@ -22,8 +22,6 @@ _WITHOUT_BUTTONS = """<style>
 .gv-bar > .gv-button,
 .stElementContainer:has(.stDownloadButton [kind="tertiary"]) { display: none; }
 </style>"""
-# Stored links know these controls by another name.
-_OTHER_NAMES = {"algorithm": "method"}
 
 
 def _check_names(text: str) -> None:
@@ -47,6 +45,7 @@ def lecturing() -> bool:
 
 
 def begin() -> None:
+    """Start the page's list of controls, and add the styles of lecture mode."""
     st.session_state["offered-controls"] = {}
     if lecturing():
         st.html(_STYLE)
@@ -59,8 +58,7 @@ def shown(name: str, label: str) -> bool:
     # `gamma` stands for `gamma.2` too, which is the γ of the second in a list.
     family = name.partition(".")[0]
     st.session_state["offered-controls"].setdefault(family, label)
-    names = {name, family, _OTHER_NAMES.get(name)}
-    return not lecturing() or not names.isdisjoint(state.read(CONTROLS).split(","))
+    return not lecturing() or not {name, family}.isdisjoint(state.read(CONTROLS).split(","))
 
 
 def _choose() -> None:
@@ -68,7 +66,7 @@ def _choose() -> None:
 
 
 def switch() -> None:
-    """The way into and out of lecture mode, listing the controls that this page has."""
+    """Draw the way into or out of lecture mode, listing the controls that this page has."""
     if lecturing():
         st.button(
             "Leave lecture mode", type="tertiary", on_click=state.forget, args=(LECTURE.name,)

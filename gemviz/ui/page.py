@@ -1,6 +1,6 @@
 """What every page does before and after its own work."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -17,9 +17,9 @@ from gemviz.learners.catalogue import ALGORITHM, LEARNERS, read_learner
 from gemviz.settings import DATASET, Settings
 from gemviz.ui import address, editing, lecture, sidebar, state
 from gemviz.ui.components import WEB, serve_files
-from gemviz.ui.navigation import TITLES, navigation, script
+from gemviz.ui.entry import TITLES, navigation
 from gemviz.ui.text import plain
-from gemviz.ui.turns import PAGE_RUNS
+from gemviz.ui.worker import PAGE_RUNS
 
 _STYLE = f"<style>{(WEB / 'style.css').read_text(encoding='utf-8')}</style>"
 
@@ -33,13 +33,12 @@ def page(
     generated_only: bool = False,
     learners: Collection[str] = LEARNERS,
     steps: Collection[str] = (),
-    aliases: Mapping[str, str] | None = None,
 ) -> Iterator[Settings]:
     """Draw the frame and the shared `controls`, and give the settings.
 
     `own` draws the page's own controls, after the kernel. `learners` are those that it can take.
     `steps` names the settings that are places within the page: Back steps through their values,
-    and Reset keeps them. `aliases` maps old names in the page's links to today's.
+    and Reset keeps them.
 
     An InputError from the page's body is shown as a message. Let the body run to its end,
     without `st.stop()`, so that notices and the address bar are brought up to date.
@@ -50,7 +49,7 @@ def page(
         st.set_page_config(f"{TITLES[route]} · gemviz", layout="wide")
         st.html(_STYLE)
         serve_files()
-        state.arrive(route, steps, aliases or {})
+        address.arrive(route, steps)
         lecture.begin()
         address_bar, notices = st.container(key="address-bar"), st.container(key="notices")
         if (chosen := state.read(ALGORITHM)) not in learners:
@@ -77,7 +76,7 @@ def page(
 
 
 def current_settings() -> Settings:
-    """For a fragment, on a page that takes every dataset and learner."""
+    """The settings, read afresh by a fragment on a page that takes every dataset and learner."""
     return usable(_read_settings(generated_only=False))
 
 
@@ -86,27 +85,14 @@ def current_sample(settings: Settings) -> Sample:
     return editing.history(settings.data).sample
 
 
-def link_to(route: str, label: str, texts: Mapping[str, str] | None = None) -> None:
-    """A link to another page, with the current settings or with `texts` in their place."""
-    link = {**state.lecture_texts(), **texts} if texts else None
-    st.page_link(script(route), label=label, query_params=link)
-
-
-def go_to(route: str, texts: Mapping[str, str]) -> None:
-    """Open another page with these settings. Call it from a page's body, not from a callback."""
-    # Streamlit gives its parameters to the page being left, as an entry in the history, unless
-    # they are that page's address already.
-    leaving = state.move(route, {**state.lecture_texts(), **texts})
-    st.switch_page(script(route), query_params=leaving)
-
-
 def _read_settings(generated_only: bool) -> Settings:
+    """The visitor's settings, with stand-ins for a dataset or a scaling that cannot be had."""
     dataset = state.read(DATASET)
     state.keep_per(dataset, *FEATURE_NAMES)
     if dataset not in sidebar.offered_datasets(generated_only):
         if generated_only:
             reason = f"{DATASET.title(dataset)} has no known true risk, which this page needs."
-        elif state.expired():
+        elif state.visit().expired:
             reason = (
                 "The connection was lost for too long, and your table with it: upload it again."
             )
@@ -114,8 +100,8 @@ def _read_settings(generated_only: bool) -> Settings:
             reason = "A link cannot carry a table: upload it again on the Your data page."
         state.stand_in(DATASET, DATASET.default, f"{reason} Showing the paper's disc here.")
     settings = Settings.read(state.read, state.upload())
-    if settings.data.dataset.private and state.route() != "data":
-        state.note_upload_used()
+    if settings.data.dataset.private and state.run().route != "data":
+        state.visit().upload_shown = True
     try:
         settings.data.sample()
     except InputError as error:

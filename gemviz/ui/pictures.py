@@ -1,12 +1,18 @@
 """The viewer on a page. web/pictures.js is the other half.
 
-A run of the page sends the one step that is on show. When the visitor pauses, the browser asks a
-fragment for every step, and from then on answers d, β and the replay by itself.
+After a change the viewer is sent more and more, in the stages of `Detail`:
+
+    change ──> SKETCH ── pause ──> ONE_STEP ── pause ──> EVERY_STEP
+
+Most of a change's time is Streamlit's front end working through the page's messages. So where a
+picture leads its page, a change first runs only that picture's fragment, for a sketch. On other
+pages it starts at the second stage. The browser asks for each later stage.
 """
 
 import math
 import secrets
 from collections.abc import Callable, Mapping
+from enum import Enum, auto
 from typing import Any, Literal
 from weakref import WeakKeyDictionary
 
@@ -19,16 +25,24 @@ from gemviz.fields import Field
 from gemviz.scene import Exhibit
 from gemviz.scene.exhibit import REPLAY
 from gemviz.scene.look import class_name
-from gemviz.ui import ahead, state
+from gemviz.ui import state
 from gemviz.ui.components import mount
 from gemviz.ui.editing import History
-from gemviz.ui.turns import PAGE_RUNS
+from gemviz.ui.state import Phase
+from gemviz.ui.worker import PAGE_RUNS
 from gemviz.viewer.packing import Json, pack_classes, pack_show
 
 SHARED_SLIDERS = {"d": "d", "beta": "beta"}
 
+_LEADING_FRAGMENT = "leading-picture"
 # Unlike `id`, these are never given to a later object.
-_names: WeakKeyDictionary[object, str] = WeakKeyDictionary()
+_object_ids: WeakKeyDictionary[object, str] = WeakKeyDictionary()
+
+
+class Detail(Enum):
+    SKETCH = auto()  # the step on show, in rough outlines; the rest of the page is out of date
+    ONE_STEP = auto()  # the step on show, from a run of the whole page
+    EVERY_STEP = auto()  # all steps and βs: the viewer answers d, β and the replay by itself
 
 
 def show_pictures(
@@ -48,19 +62,17 @@ def show_pictures(
     edited. If the card and the tools stand `apart`, `place` puts them on the page.
     """
     outcomes = [picture for picture in exhibit.pictures if isinstance(picture, Outcome)]
-    first = exhibit.pictures[0]
-    plane = (first.sample.window, first.sample.features) if isinstance(first, Outcome) else ""
-    frame = f"{plane or getattr(first, 'axes', '')} {st.session_state.get('resets', 0)}"
-    zoomed_frame, view = st.session_state.get(f"zoom-{key}", (None, None))
-    view = view if zoomed_frame == frame else None
-    sources = [each.run if isinstance(each, Outcome) else each for each in exhibit.pictures]
-    names = [_names.setdefault(source, secrets.token_hex(6)) for source in sources]
-    edition = f"{names} {view} {exhibit.look} {exhibit.data_title}"
-    live = outcomes and (follow or exhibit.step is not None)
-    request = f"{edition} {[(each.step, each.beta) for each in outcomes]}" if live else None
+    frame = _frame_id(exhibit)
+    zoomed_frame, zoom = st.session_state.get(f"zoom-{key}", (None, None))
+    zoom = zoom if zoomed_frame == frame else None
+    edition = _edition_id(exhibit, zoom)
+    # What the browser must quote to get EVERY_STEP, so that a late request is ignored.
+    has_steps = outcomes and (follow or exhibit.step is not None)
+    request = f"{edition} {[(each.step, each.beta) for each in outcomes]}" if has_steps else None
 
-    def packed(*, every_step: bool = False, sketch: bool = False) -> Json:
-        scenes = exhibit.scenes(every_step=every_step, view=view, sketch=sketch)
+    def packed(detail: Detail) -> Json:
+        every_step, sketch = detail is Detail.EVERY_STEP, detail is Detail.SKETCH
+        scenes = exhibit.scenes(every_step=every_step, view=zoom, sketch=sketch)
         return pack_show(exhibit, scenes, height) | {"edition": edition}
 
     def receive(events: list[Any]) -> None:
@@ -80,14 +92,16 @@ def show_pictures(
         if {"page": True} in events:
             st.rerun()
 
-    is_ahead = ahead.is_ahead()
-    sent = packed(sketch=is_ahead) | {
+    detail = Detail.SKETCH if _picture_leads() else Detail.ONE_STEP
+    if detail is Detail.SKETCH and _has_notices():
+        st.rerun()  # A notice cannot wait for a pause.
+    sent = packed(detail) | {
         "request": request,
         # Always new, since a part is only woken by new data.
-        "withoutPage": secrets.token_hex(4) if is_ahead else None,
+        "withoutPage": secrets.token_hex(4) if detail is Detail.SKETCH else None,
         "follow": follow or {},
         "frame": frame,
-        "retraces": len(outcomes) == len(sources),
+        "retraces": len(outcomes) == len(exhibit.pictures),
         "clickable": on_point is not None,
         "editing": _editing(history) if history else None,
         "receipt": history.receipt if history else None,
@@ -98,7 +112,7 @@ def show_pictures(
     # inner one's messages without those that made its place, and the page then stops.
     if request or follow:
         with st.container(key=f"unseen-{key}"):
-            _offer_steps(part, request, lambda: packed(every_step=True))
+            _offer_every_step(part, request, lambda: packed(Detail.EVERY_STEP))
 
 
 def place(key: str, role: Literal["card", "tools"]) -> None:
@@ -106,23 +120,68 @@ def place(key: str, role: Literal["card", "tools"]) -> None:
     mount("pictures", f"{key}-{role}", {"key": key, "apart": True, "role": role})
 
 
+@st.fragment(key=_LEADING_FRAGMENT)
+def lead_with(draw: Callable[[], None]) -> None:
+    """Let a picture lead its page. `draw` may run alone, so it must read the settings afresh."""
+    if state.run().phase is Phase.DRAWING:
+        draw()
+        state.run().has_leading_picture = True
+        return
+    try:
+        with PAGE_RUNS:
+            draw()
+    except InputError:
+        st.rerun()  # The page says what is wrong.
+
+
+def rerun_picture_only() -> None:
+    """Call it last in a widget's callback, to have only a sketch drawn for now, if one can be."""
+    # Until its viewer has spoken, a browser cannot be relied on to ask for the page.
+    if _picture_leads() and not _has_notices() and st.session_state.get("viewer-has-spoken"):
+        st.rerun(_LEADING_FRAGMENT)
+
+
+def _picture_leads() -> bool:
+    """Whether the page stands finished, with a picture that can be redrawn without it."""
+    return state.run().phase is Phase.DRAWN and state.run().has_leading_picture
+
+
+def _has_notices() -> bool:
+    return bool(state.visit().notices_due or state.visit().notices_shown)
+
+
 @st.fragment
-def _offer_steps(part: Json, request: str | None, every_step: Callable[[], Json]) -> None:
+def _offer_every_step(part: Json, request: str | None, every_step: Callable[[], Json]) -> None:
     key, sent = f"{part['key']}-steps", None
-    if st.session_state.pop(f"asked-{key}", "") == request and state.page_is_drawn():
+    if st.session_state.pop(f"asked-{key}", "") == request and state.run().phase is Phase.DRAWN:
         PAGE_RUNS.wait_until_empty(0.5)
         sent = every_step()
 
-    def note(asked: object) -> None:
-        st.session_state[f"asked-{key}"] = asked
-        ahead.note_viewer_answers()
+    def receive(asked: object) -> None:
+        st.session_state.update({f"asked-{key}": asked, "viewer-has-spoken": True})
 
-    mount("pictures", key, part | {"role": "steps", "sent": sent}, note)
+    mount("pictures", key, part | {"role": "steps", "sent": sent}, receive)
+
+
+def _frame_id(exhibit: Exhibit) -> str:
+    """Names the axes. A zoom is kept until they change, or the visitor presses Reset."""
+    first = exhibit.pictures[0]
+    axes = (
+        (first.sample.window, first.sample.features) if isinstance(first, Outcome) else first.axes
+    )
+    return f"{axes} {st.session_state.get('resets', 0)}"
+
+
+def _edition_id(exhibit: Exhibit, zoom: Window | None) -> str:
+    """Names all that is drawn, except d and β. The viewer keeps every step until it changes."""
+    sources = [each.run if isinstance(each, Outcome) else each for each in exhibit.pictures]
+    ids = [_object_ids.setdefault(source, secrets.token_hex(6)) for source in sources]
+    return f"{ids} {zoom} {exhibit.look} {exhibit.data_title}"
 
 
 def _editing(history: History) -> Json:
     names = [*map(class_name, history.sample.drawable_classes)]
-    return {"classes": pack_classes(names), "canUndo": history.before is not None}
+    return {"classes": pack_classes(names), "canUndo": history.can_undo}
 
 
 def _window(edges: list[float] | None) -> Window | None:

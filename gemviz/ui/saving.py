@@ -39,7 +39,7 @@ def offer_files(exhibit: Exhibit, *, with_greys: bool = True) -> None:
         st.download_button(
             "Save as a web page" if kind == "html" else f"Save as {FORMAT.title(kind)}",
             lambda: exhibit_file(exhibit, kind, read),
-            file_name=f"gemviz-{state.route()}.{kind}",
+            file_name=f"gemviz-{state.run().route}.{kind}",
             mime=types_map[f".{kind}"],
             on_click="ignore",
             type="primary",

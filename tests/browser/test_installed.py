@@ -8,7 +8,7 @@ import sys
 import psutil
 import pytest
 
-from gemviz.ui.navigation import TITLES
+from gemviz.ui.entry import TITLES
 from tests.browser.driver import ROOT, Server
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from gemviz.lessons import read_course
-from gemviz.ui.navigation import TITLES
+from gemviz.ui.entry import TITLES
 
 PICTURES = """() => [...document.querySelectorAll(".gv-canvas")].map(({picture}) => {
         const { step, scene } = picture.painter.moment;

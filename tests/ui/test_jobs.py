@@ -118,7 +118,7 @@ def step(_, progress):
     while True:
         begun.set()
         progress(0.5)
-request = Worker(step, LONG_STEPS).ask(1)
+request = Worker(step, LONG_STEPS).request(1)
 begun.wait()
 """
     assert subprocess.run([sys.executable, "-c", code], timeout=60, check=False).returncode == 0

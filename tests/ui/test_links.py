@@ -7,6 +7,7 @@ from gemviz.kernels.catalogue import KERNELS, as_kernel
 from gemviz.learners.catalogue import LEARNERS
 from gemviz.learners.gem.learner import GEM
 from gemviz.settings import Settings
+from gemviz.ui.address import migrated
 from tests.pages import page_text, parts, run_page, scenes, shown
 
 
@@ -89,3 +90,21 @@ def test_every_learner_has_every_view(learner, view):
     app = run_page(algorithm=learner, view=view, n=60, dataset="pinwheel", compressed=1)
     assert not [*app.error, *app.warning]
     assert scenes(app) or parts(app, "probe") or parts(app, "chart") or parts(app, "turn")
+
+
+@pytest.mark.parametrize(
+    ("route", "stored", "today"),
+    [
+        ("coverage", {"method": "ball-list"}, {"algorithm": "ball-list"}),
+        ("coverage", {"method": "ball-list", "algorithm": "svm"}, {"algorithm": "svm"}),
+        ("explore", {"method": "ball-list"}, {"method": "ball-list"}),
+        ("randomized", {"controls": "d,method,methods"}, {"controls": "d,algorithm,methods"}),
+    ],
+)
+def test_old_spellings_are_migrated(route, stored, today):
+    assert migrated(route, stored) == today
+
+
+def test_a_stored_lecture_link_still_shows_the_choice_of_learner():
+    app = run_page(lecture=1, controls="method")
+    assert [each.label for each in (*app.selectbox, *app.button_group)] == ["Learner"]

@@ -157,7 +157,7 @@ def test_bad_values_in_a_link_give_way_to_the_defaults():
 def test_hand_edits_are_kept_and_certify_nothing():
     app = run_page("randomized", n=50)
     (history,) = app.session_state["edits"].values()
-    history.take({"action": "add", "place": (4.0, 4.0), "label": 1})
+    history.apply({"action": "add", "place": (4.0, 4.0), "label": 1})
     text = page_text(app.run())
     assert EDITED in text
     assert "of the 51 examples" in text

@@ -12,7 +12,7 @@ from tests.pages import APP
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [
-        ("import gemviz.ui.components, gemviz.ui.navigation", {"scipy"}),
+        ("import gemviz.ui.components, gemviz.ui.entry", {"scipy"}),
         (
             "from tests.pages import run_page; run_page()",
             {"matplotlib", "pandas", "scipy.stats", "sklearn"},

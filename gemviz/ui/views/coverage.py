@@ -28,7 +28,6 @@ from gemviz.settings import BETA, DataSettings
 from gemviz.ui import jobs, sidebar, state
 from gemviz.ui.charts import show_chart
 from gemviz.ui.controls import control
-from gemviz.ui.trials import trials_job
 from gemviz.ui.views.trial import open_clicked
 
 PLOT = ChoiceField(
@@ -106,7 +105,7 @@ def run(study: Study) -> tuple[jobs.Job[list[Trial]], list[Results]]:
 
     # More trials only add to the earlier ones, so their number is no part of the key.
     key = replace(study, trials=1)
-    job = trials_job("coverage", study, key, step, study.total, label="Trials", shared=True)
+    job = jobs.trials("coverage", study, key, step, study.total, label="Trials", shared=True)
     return job, [
         Results(each, tuple(trials[place] for trials in job.results))
         for place, each in enumerate(studies)

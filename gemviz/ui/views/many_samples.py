@@ -18,7 +18,6 @@ from gemviz.ui.charts import download_table, show_chart, show_table
 from gemviz.ui.controls import control
 from gemviz.ui.page import current_sample
 from gemviz.ui.text import plain
-from gemviz.ui.trials import explain_wait, trials_job
 
 SAMPLES = NumberField(
     name="samples",
@@ -43,7 +42,7 @@ MEASURE = ChoiceField(
 def show_paired(settings: Settings, contenders: Sequence[Contender]) -> None:
     """All of the view, for the data and β of `settings`."""
     study = PairedStudy.on(settings.data, contenders, state.read(SAMPLES))
-    job = trials_job(
+    job = jobs.trials(
         "paired",
         study,
         replace(study, samples=1),
@@ -59,7 +58,7 @@ def show_paired(settings: Settings, contenders: Sequence[Contender]) -> None:
         if standings:
             _show_standings(standings, finished=job.done)
         else:
-            explain_wait(job)
+            jobs.explain_wait(job)
     with panel:
         control(SAMPLES)
         with st.container():

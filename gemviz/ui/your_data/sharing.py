@@ -8,16 +8,17 @@ from gemviz.settings import DATASET
 from gemviz.tabular.preparing.encoding import NumberFeature
 from gemviz.tabular.preparing.prepared import Prepared
 from gemviz.ui import state
-from gemviz.ui.navigation import TITLES
-from gemviz.ui.page import go_to
+from gemviz.ui.address import go_to
+from gemviz.ui.entry import TITLES
 from gemviz.ui.your_data.plan import Plan
 from gemviz.ui.your_data.workspace import Workspace, workspace
 
 
 def note_other_pages(work: Workspace) -> None:
     """Record the rows that another page has shown since the last visit here."""
-    if state.take_upload_used() and work.offered:
+    if state.visit().upload_shown and work.offered:
         work.ledger.note_trial(work.offered, _rows(work.offered))
+    state.visit().upload_shown = False
 
 
 def offer_table(work: Workspace, plan: Plan) -> None:
@@ -34,7 +35,7 @@ def offer_table(work: Workspace, plan: Plan) -> None:
             state.forget(DATASET.name, "x1", "x2")
         elif offered.features != before.features:
             state.forget("x1", "x2")
-    state.set_upload(offered)
+    state.visit().upload = offered
 
 
 def _rows(prepared: Prepared) -> Ints:

@@ -49,7 +49,7 @@ def choose_source(work: Workspace) -> TableFile:
 
 def report_loss(work: Workspace) -> bool:
     """Whether the server has dropped the visit. The example must not pass for what it held."""
-    if work.loss_acknowledged or not state.expired():
+    if work.loss_acknowledged or not state.visit().expired:
         return False
     st.warning(
         "The connection was lost for too long. Any table, model or certificate that you had here "

@@ -35,7 +35,7 @@ def file_box(
     """
     # Under a new key a box is empty. It must not name a file that the page does not have.
     refusals = st.session_state.setdefault("refused-files", Counter())
-    slot, emptied = key, refusals[key] + state.expired()
+    slot, emptied = key, refusals[key] + state.visit().expired
     key = f"data-file-{slot}-{emptied}" if emptied else f"data-file-{slot}"
 
     def report() -> None:
