@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gemviz.experiments.property_search import check_properties
-    from gemviz.experiments.true_risk import true_risk
+    from gemviz.experiments.truth import true_risk
     from gemviz.learners.ball_list.estimator import BallListClassifier
     from gemviz.learners.estimator import LearnerClassifier
     from gemviz.learners.gem.estimator import GEMClassifier
@@ -28,7 +28,7 @@ _HOMES = {
     "LearnerClassifier": "gemviz.learners.estimator",
     "PickToLearnClassifier": "gemviz.learners.pick_to_learn.estimator",
     "check_properties": "gemviz.experiments.property_search",
-    "true_risk": "gemviz.experiments.true_risk",
+    "true_risk": "gemviz.experiments.truth",
 }
 
 

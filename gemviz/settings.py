@@ -5,9 +5,8 @@ from functools import lru_cache
 from typing import Any
 
 from gemviz.data.catalogue import DATASETS
-from gemviz.data.planar import RULE
 from gemviz.data.sample import Dataset, Sample
-from gemviz.data.tables import MOST_ROWS, STANDARDISE
+from gemviz.data.tables import MOST_ROWS
 from gemviz.fields import ChoiceField, Field, NumberField, Reader
 from gemviz.formatting import scientific
 from gemviz.kernels import Kernel
@@ -88,7 +87,8 @@ BETA = NumberField(
 
 # All that `Settings.read` may ask for, which is what pages share. Features depend on the table.
 FIELDS: tuple[Field[Any], ...] = (
-    *(DATASET, RULE, N, NOISE, SEED, STANDARDISE, ALGORITHM, KERNEL, D, BETA),
+    *(DATASET, N, NOISE, SEED, ALGORITHM, KERNEL, D, BETA),
+    *dict.fromkeys(field for dataset in DATASETS.values() for field in dataset.settings),
     *(field for kind in LEARNERS.values() for field in kind.settings),
     *(field for entry in KERNELS.values() for field in entry.settings),
     *FORMULA_PARAMETERS.values(),

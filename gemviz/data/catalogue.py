@@ -76,5 +76,5 @@ def load_sample(
         count = len(chosen.features)
         if len(features) != 2 or not set(features) <= set(range(count)):
             raise InputError(f"features must be two numbers from 0 to {count - 1}.")
-    chosen = chosen.with_options(features=features, standardise=standardise)
+    chosen = chosen.with_features(features, standardise)
     return chosen.with_noise(noise).sample(n, seed)

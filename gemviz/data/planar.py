@@ -8,7 +8,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from scipy.special import ndtri, softmax
@@ -23,7 +22,7 @@ from gemviz.data.sample import (
     choose_labels,
 )
 from gemviz.errors import InputError
-from gemviz.fields import Field, Reader, TextField
+from gemviz.fields import Reader, TextField
 from gemviz.kernels.rule import Rule
 
 # How far the members of a group stray, as a share of the unit square's side.
@@ -238,6 +237,8 @@ RULE: TextField = TextField(
 class RuleDataset(Planar):
     """Uniform on the paper's square, with class B where `rule` holds."""
 
+    settings = (RULE,)
+
     margin: Callable[[Floats, Floats], Floats] = field(compare=False)
     rule: Rule = field(kw_only=True)
 
@@ -249,10 +250,6 @@ class RuleDataset(Planar):
     @property
     def source(self) -> Rule:
         return self.rule
-
-    @property
-    def fields(self) -> tuple[Field[Any], ...]:
-        return (RULE,)
 
     def configured(self, read: Reader) -> "RuleDataset":
         return rule_dataset(Rule(read(RULE)))

@@ -1,6 +1,7 @@
 """What a dataset is, and the samples that it gives."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, ClassVar, Self
@@ -125,6 +126,7 @@ class Dataset(ABC):
     title, summary, credit : for the menu and the captions. Only real data have a credit.
     note : shown under the menu, such as which rows of a table these are.
     private : its examples are the visitor's own, so nothing made from them is shared.
+    settings : its own settings, which pages share and links carry.
     input_kind : what one input is.
     generated : it is a `Population`: it gives any number of new examples, and has a true risk.
     real : it is a `Table`, whose rows are fixed. A seed changes only their order.
@@ -139,6 +141,7 @@ class Dataset(ABC):
     note: str = ""
     private: bool = False
 
+    settings: ClassVar[tuple[Field[Any], ...]] = ()
     input_kind: ClassVar[str] = "points"
     generated: ClassVar[bool] = False
     real: ClassVar[bool] = False
@@ -152,8 +155,8 @@ class Dataset(ABC):
         """A copy that flips a further share `noise` of its labels, if it is generated."""
         return self
 
-    def with_options(self, **options: Any) -> Self:
-        """A copy with these keyword arguments of `load_sample`. It ignores those it has not."""
+    def with_features(self, features: Sequence[int] | None, standardise: bool) -> Self:
+        """A copy that uses these columns, if it is a table. None leaves the choice as it is."""
         return self
 
     @property
@@ -168,8 +171,8 @@ class Dataset(ABC):
 
     @property
     def fields(self) -> tuple[Field[Any], ...]:
-        """Its own settings, which get controls under the menu and a place in links."""
-        return ()
+        """The controls under the menu: its `settings`, and any that depend on its contents."""
+        return self.settings
 
     def configured(self, read: Reader) -> Self:
         """A copy with the values that `read` gives its `fields`."""

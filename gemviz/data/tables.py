@@ -42,6 +42,7 @@ class Table(Dataset):
     """
 
     real = True
+    settings = (STANDARDISE,)
 
     load: Callable[[], Contents]
     usual_pair: tuple[int, int] = (0, 1)
@@ -88,12 +89,10 @@ class Table(Dataset):
         window = Window.around(points)
         return Sample(points, labels, self.classes, tuple(names), window, equal_axes=False)
 
-    def with_options(self, **options: Any) -> Self:
-        features = options.get("features")
+    def with_features(self, features: Sequence[int] | None, standardise: bool) -> Self:
         columns = self.columns if features is None else tuple(features)
         if not columns or not set(columns) <= set(range(len(self.features))):
             raise InputError(f"features must be numbers from 0 to {len(self.features) - 1}.")
-        standardise = options.get("standardise", self.standardise)
         return replace(self, chosen=tuple(map(int, columns)), standardise=standardise)
 
     @property
@@ -115,7 +114,7 @@ class Table(Dataset):
         return (
             ChoiceField(FEATURE_NAMES[0], "Feature across", advice, across, options),
             ChoiceField(FEATURE_NAMES[1], "Feature up", advice, up, options),
-            STANDARDISE,
+            *self.settings,
         )
 
     def configured(self, read: Reader) -> Self:

@@ -108,7 +108,7 @@ class PairedStudy(Series):
     def data(self) -> Dataset:
         """The dataset, with the study's noise or its choice of features."""
         dataset = as_dataset(vars(self)["dataset"]).with_noise(self.noise)
-        return dataset.with_options(features=self.features, standardise=self.standardise)
+        return dataset.with_features(self.features, self.standardise)
 
     @property
     def table(self) -> Table | None:

@@ -2,10 +2,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from gemviz.data import load_sample
+from gemviz.data import Rule, load_sample
 from gemviz.data.catalogue import DATASETS, as_population
 from gemviz.data.planar import PLANAR
 from gemviz.data.sample import GENERATED_WINDOW
+from gemviz.errors import InputError
+from gemviz.fields import reader
+from gemviz.settings import DataSettings
 
 for_each_dataset = pytest.mark.parametrize("name", [dataset.name for dataset in PLANAR])
 # The tests are seeded, so this level only has to leave room for their number.
@@ -100,3 +103,33 @@ def test_two_rounds_of_noise_among_three_classes_add_up_as_stated():
     twice = (sample.y + (rng.random(100_000) < 0.4) * rng.integers(1, 3, 100_000)) % 3
     flipped = np.mean(twice != population.predict(sample.X))
     assert flipped == pytest.approx(population.with_noise(0.4).noise, abs=0.006)
+
+
+def test_the_discs_rule_gives_the_disc():
+    typed, disc = (load_sample(each, noise=0.1) for each in (Rule("x1^2 + x2^2 < 9"), "disc"))
+    assert np.array_equal(typed.points, disc.points)
+    assert np.array_equal(typed.labels, disc.labels)
+
+
+def test_a_rule_travels_in_a_link_and_only_with_its_dataset():
+    data = DataSettings.read(reader({"dataset": "rule", "rule": "x1 > x2 or x1 > 2", "n": "40"}))
+    assert DataSettings.read(reader(data.texts())) == data
+    X = data.sample().X
+    assert np.array_equal(data.sample().y, (X[:, 0] > X[:, 1]) | (X[:, 0] > 2))
+    assert [field.name for field in data.dataset.fields] == ["rule"]
+    assert DataSettings.read(reader({"rule": "x1 > 0"})) == DataSettings()
+
+
+@pytest.mark.parametrize(
+    ("rule", "message"),
+    [
+        ("x1 > 7", "holds nowhere"),
+        ("x1^2 > -1", "holds everywhere"),
+        ("log(x1) > 0", "log needs a positive number"),
+        ("x3 > 0", "inputs end at x2"),
+        ("x1 + x2", "not a condition"),
+    ],
+)
+def test_a_rule_that_gives_no_dataset_never_gets_into_the_settings(rule, message):
+    with pytest.raises(InputError, match=message):
+        DataSettings.read(reader({"dataset": "rule", "rule": rule}))

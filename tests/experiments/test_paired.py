@@ -11,7 +11,7 @@ from gemviz.data import load_sample
 from gemviz.errors import InputError
 from gemviz.experiments.paired import PairedResults, PairedStudy, run_paired
 from gemviz.experiments.standings import Standings
-from gemviz.experiments.true_risk import true_risk
+from gemviz.experiments.truth import true_risk
 from gemviz.figures.comparison import differences_figure
 from gemviz.kernels import FeatureMap
 from gemviz.learners.ball_list.learner import BallList

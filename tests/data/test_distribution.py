@@ -4,44 +4,12 @@ import cloudpickle
 import numpy as np
 import pytest
 
-from gemviz.data import Distribution, Rule, load_sample
+from gemviz.data import Distribution, load_sample
 from gemviz.errors import InputError
-from gemviz.fields import reader
-from gemviz.settings import DataSettings
 
 
 def normal(n, rng):
     return rng.normal(size=(n, 3))
-
-
-def test_the_discs_rule_gives_the_disc():
-    typed, disc = (load_sample(each, noise=0.1) for each in (Rule("x1^2 + x2^2 < 9"), "disc"))
-    assert np.array_equal(typed.points, disc.points)
-    assert np.array_equal(typed.labels, disc.labels)
-
-
-def test_a_rule_travels_in_a_link_and_only_with_its_dataset():
-    data = DataSettings.read(reader({"dataset": "rule", "rule": "x1 > x2 or x1 > 2", "n": "40"}))
-    assert DataSettings.read(reader(data.texts())) == data
-    X = data.sample().X
-    assert np.array_equal(data.sample().y, (X[:, 0] > X[:, 1]) | (X[:, 0] > 2))
-    assert [field.name for field in data.dataset.fields] == ["rule"]
-    assert DataSettings.read(reader({"rule": "x1 > 0"})) == DataSettings()
-
-
-@pytest.mark.parametrize(
-    ("rule", "message"),
-    [
-        ("x1 > 7", "holds nowhere"),
-        ("x1^2 > -1", "holds everywhere"),
-        ("log(x1) > 0", "log needs a positive number"),
-        ("x3 > 0", "inputs end at x2"),
-        ("x1 + x2", "not a condition"),
-    ],
-)
-def test_a_rule_that_gives_no_dataset_never_gets_into_the_settings(rule, message):
-    with pytest.raises(InputError, match=message):
-        DataSettings.read(reader({"dataset": "rule", "rule": rule}))
 
 
 def test_labels_follow_ones_own_probabilities_and_the_noise():

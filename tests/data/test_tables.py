@@ -3,8 +3,6 @@ import pytest
 from sklearn import datasets
 
 from gemviz.data import load_sample
-from gemviz.data.edits import CANVAS
-from gemviz.data.sample import Window
 from gemviz.data.tables import MOST_ROWS, own_table
 from gemviz.errors import InputError
 
@@ -12,13 +10,6 @@ from gemviz.errors import InputError
 def table_sample(X, seed=0, standardise=False):
     table = own_table(X, np.arange(len(X)) % 2, ("p", "q"), ("even", "odd"))
     return load_sample(table, seed=seed, standardise=standardise)
-
-
-def test_a_generated_sample_has_n_examples_beside_its_initial_centre():
-    sample = load_sample("moons", n=7)
-    assert (len(sample.points), len(sample.X), len(sample.y)) == (8, 7, 7)
-    kept = sample.training(0).keeping(np.array([4, 0]))
-    assert np.array_equal(kept.points, [sample.initial[0], sample.X[4], sample.X[0]])
 
 
 @pytest.mark.parametrize(
@@ -64,37 +55,3 @@ def test_standardising_needs_rows_to_spare():
 
 def test_a_long_table_is_cut_to_the_limit():
     assert len(table_sample(np.ones((MOST_ROWS + 50, 2))).X) == MOST_ROWS
-
-
-def test_a_window_around_one_point_has_room():
-    window = Window.around(np.array([[0.0, 1e20]]))
-    assert window.left < 0 < window.right
-    assert window.bottom < 1e20 < window.top
-
-
-@pytest.mark.parametrize(
-    ("dataset", "settings", "message"),
-    [
-        ("disk", {}, "dataset must be one of disc"),
-        ("disc", {"n": 0}, "n must"),
-        ("disc", {"n": 2.5}, "n must"),
-        ("disc", {"noise": 0.6}, "noise must"),
-        ("disc", {"noise": "10%"}, "noise must"),
-        ("disc", {"seed": -1}, "seed must"),
-        ("iris", {"features": (0, 4)}, "two numbers from 0 to 3"),
-        ("iris", {"features": (0, 1, 2)}, "two numbers from 0 to 3"),
-        ("iris", {"features": ("petal length", "petal width")}, "two numbers from 0 to 3"),
-    ],
-)
-def test_a_bad_setting_is_named(dataset, settings, message):
-    with pytest.raises(InputError, match=message):
-        load_sample(dataset, **settings)
-
-
-def test_the_blank_canvas_grows_to_five_classes_and_other_samples_do_not_grow():
-    blank = CANVAS.sample(0, 0)
-    assert (blank.classes, blank.including(2).classes) == (("A", "B"), ("A", "B", "C"))
-    assert blank.including(4).including(0).classes == tuple("ABCDE")
-    for sample, label in ((blank, 5), (blank, -1), (load_sample("disc"), 2)):
-        with pytest.raises(InputError, match="one of the sample's classes"):
-            sample.including(label)
