@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
-from gemviz.experiments.noise.comparison import Comparison
 
 from benchmarks.hardware import describe_hardware
 from benchmarks.timing import timed
@@ -13,7 +12,9 @@ from gemviz import BallListClassifier, GEMClassifier
 from gemviz.data import load_sample
 from gemviz.data.planar import PLANAR
 from gemviz.data.tables import BUNDLED
+from gemviz.experiments.noise import Duel
 from gemviz.kernels.catalogue import as_kernel
+from gemviz.learners import GEM
 
 _BETA, _SAMPLES = 1e-4, 20
 _NOISES = (0.0, 0.05, 0.1, 0.2)
@@ -23,10 +24,9 @@ Trial = Callable[[int], tuple[float, ...]]
 
 
 def _generated(name: str, n: int, noise: float, kernel: str, seed: int) -> tuple[float, ...]:
-    both = Comparison.of(
-        load_sample(name, n=n, noise=noise, seed=seed), as_kernel(kernel), _BETA, seed
-    )
-    return both.gem.certificate.upper, both.certificate.upper, both.certificate.bounds.classical
+    sample = load_sample(name, n=n, noise=noise, seed=seed)
+    both = Duel.of(sample, GEM(kernel=as_kernel(kernel)), _BETA, seed)
+    return both.rival.certificate.upper, both.certificate.upper, both.certificate.bounds.classical
 
 
 def _real(name: str, seed: int) -> tuple[float, ...]:

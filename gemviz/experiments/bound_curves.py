@@ -22,46 +22,23 @@ _POINTS = 120
 
 
 @dataclass(frozen=True, eq=False)
-class FourBounds:
-    """Arrays of one length. `held_out` is for k errors on N test examples that were kept aside."""
+class BoundCurves:
+    """Arrays of one length, along which `against` varies. Entry `chosen` is the one asked for."""
 
+    against: str
+    chosen: int
     k: Floats
     n: Floats
     beta: Floats
-    one_sided: Floats
     lower: Floats
     upper: Floats
+    one_sided: Floats
     classical: Floats
-    held_out: Floats
-
-    @classmethod
-    def at(cls, k: ArrayLike, n: ArrayLike, beta: ArrayLike) -> "FourBounds":
-        sizes, counts, betas = np.broadcast_arrays(np.atleast_1d(k), n, beta)
-        lower, upper = risk_interval(sizes, counts, betas)
-        return cls(
-            k=sizes,
-            n=counts,
-            beta=betas,
-            one_sided=risk_upper_bound(sizes, counts, betas),
-            lower=lower,
-            upper=upper,
-            classical=compression_bound(counts, sizes, 0, betas),
-            held_out=holdout_bound(counts, sizes, betas),
-        )
+    held_out: Floats  # for k errors on N test examples
 
     @property
-    def share(self) -> Floats:
-        return self.k / self.n
-
-
-@dataclass(frozen=True, eq=False)
-class BoundCurves:
-    """`bounds` along `x`, which holds the values of `against`; `x[chosen]` is the one asked for."""
-
-    against: str
-    x: Floats
-    chosen: int
-    bounds: FourBounds
+    def x(self) -> Floats:
+        return {"k": self.k, "n": self.n, "beta": self.beta}[self.against]
 
 
 def bound_curves(against: str, k: int, n: int, beta: float) -> BoundCurves:
@@ -76,4 +53,7 @@ def bound_curves(against: str, k: int, n: int, beta: float) -> BoundCurves:
         spread = np.geomspace(min(beta, 1e-16), max(beta, 0.5), _POINTS)
     x = np.unique(np.append(spread, values[against]))
     chosen = int(np.flatnonzero(x == values[against])[0])
-    return BoundCurves(against, x, chosen, FourBounds.at(**values | {against: x}))
+    ks, ns, betas = np.broadcast_arrays(*(values | {against: x}).values())
+    theorems = *risk_interval(ks, ns, betas), risk_upper_bound(ks, ns, betas)
+    baselines = compression_bound(ns, ks, 0, betas), holdout_bound(ns, ks, betas)
+    return BoundCurves(against, chosen, ks, ns, betas, *theorems, *baselines)

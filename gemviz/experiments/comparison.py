@@ -18,10 +18,10 @@ from gemviz.learners.certificate import Certificate
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Both mappings go by the contenders' names."""
+    """Each contender's outcome on one sample, or the cause of its failure, by name."""
 
     outcomes: dict[str, Outcome]
-    failures: dict[str, str]  # why a contender cannot learn from this sample
+    failures: dict[str, str]
 
     @classmethod
     def of(
@@ -59,28 +59,11 @@ class Comparison:
 
     @property
     def winners(self) -> list[str]:
-        """More than one is a tie."""
+        """The names with the lowest score. More than one is a tie."""
         return [name for name, score in self.scores.items() if score == min(self.scores.values())]
 
 
-@dataclass(frozen=True, eq=False)
-class Covering:
-    """`taken` counts, for each ball, the examples that it is the first to contain."""
-
-    taken: Ints
-    n: int
-
-    @classmethod
-    def of(cls, balls: Balls, X: Floats) -> "Covering":
-        owners = balls.owners(X)
-        return cls(np.bincount(owners[owners != NO_BALL], minlength=len(balls)), len(X))
-
-    @property
-    def shares(self) -> Floats:
-        """The share of the examples that the first 1, 2, … balls cover."""
-        return np.asarray(self.taken.cumsum() / max(self.n, 1))
-
-    def balls_for(self, share: float) -> int | None:
-        """How many balls cover `share` of the examples; None if all of them do not."""
-        enough = np.flatnonzero(self.shares >= share)
-        return int(enough[0]) + 1 if len(enough) else None
+def examples_per_ball(balls: Balls, X: Floats) -> Ints:
+    """For each ball, how many examples it is the first to contain."""
+    owners = balls.owners(X)
+    return np.bincount(owners[owners != NO_BALL], minlength=len(balls))

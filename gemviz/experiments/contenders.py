@@ -30,7 +30,7 @@ LONGEST_NAME = 40
 
 @dataclass(frozen=True)
 class Contender:
-    """`name` is plain text for people, and may be anything that a user typed."""
+    """A learner under a name. The name is plain text, and may be anything that a user typed."""
 
     name: str
     learner: Learner
@@ -89,8 +89,8 @@ def read_contender(kernel: str, read: Reader) -> Learner:
     return read_learner(read(ALGORITHM), read_kernel(kernel, read), read)
 
 
-def read_contenders(read: Reader, listed: ChoicesField = COMPARED) -> tuple[Contender, ...]:
-    readers = [(name, reader_at(place, read)) for place, name in enumerate(read(listed), 1)]
+def read_contenders(read: Reader) -> tuple[Contender, ...]:
+    readers = [(name, reader_at(place, read)) for place, name in enumerate(read(COMPARED), 1)]
     return named(
         [read_contender(kernel, own) for kernel, own in readers], [own(NAME) for _, own in readers]
     )
@@ -106,11 +106,8 @@ def own_fields(learner: Learner) -> list[Field[Any]]:
     return [*of_kernel, *(field for field in learner.settings if field is not D)]
 
 
-def value_of(learner: Learner, field: Field[T]) -> T:
-    return reader(_texts(learner))(field)
-
-
 def with_value(learner: Learner, field: Field[T], value: T) -> Learner:
+    """A copy with one setting, its own or its kernel's, replaced."""
     read = reader(_texts(learner) | {field.name: field.spell(value)})
     return replace(read_contender(kernel_name(learner.kernel), read), d=learner.d)
 

@@ -48,6 +48,9 @@ from gemviz.learners.gem.learner import GEM
 from gemviz.progress import Progress, quietly
 from gemviz.settings import DATASET, NOISE, SEED, DataSettings, N
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 __all__ = [
     "BallList",
     "BestOf",
@@ -60,11 +63,12 @@ __all__ = [
 ]
 
 FIGURE_4_KERNELS = ("linear", "lifted")
+_BETAS = (0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9)
 
 
 @dataclass(frozen=True)
 class Study(Series):
-    """The defaults are Figure 4 of Garatti and Campi.
+    """A test of the guarantee by Monte Carlo. The defaults are Garatti and Campi's Figure 4.
 
     Attributes
     ----------
@@ -111,7 +115,7 @@ class Study(Series):
 
     @property
     def kernel_names(self) -> list[str]:
-        """For files: a kernel's name in links, unless it was given a name or needs a longer one."""
+        """Each kernel's name in files: that of links, unless it is named or needs a longer one."""
         known = {entry.kind: name for name, entry in KERNELS.items()}
         learners = [contender.learner for contender in self.lineup]
         short = [known.get(type(learner.kernel), "function") for learner in learners]
@@ -133,10 +137,6 @@ class Study(Series):
         return as_population(self.dataset, self.noise)
 
     @property
-    def population(self) -> Population:
-        return self.flaw.in_use(self.training_population) if self.flaw else self.training_population
-
-    @property
     def classes(self) -> tuple[str, ...]:
         return self.training_population.classes
 
@@ -146,43 +146,23 @@ class Study(Series):
         return self.training_population.sample(self.n, seed)
 
     def learn(self, number: int, progress: Progress = quietly) -> Fit:
-        seed, learner = self.seed_of(number), self.contender_of(number).learner
-        training = self.sample(seed).training(seed)
         if self.tries == 1:
-            return learner.fit(training, progress)
-        population = self.training_population
-        retries = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(0,)))
-        best = learner.best_of(
-            self.tries,
-            training,
-            lambda count: population.draw(count, retries),
-            retries,
-        )
-        return best.fit
+            return super().learn(number, progress)
+        rng = np.random.default_rng(np.random.SeedSequence(self.seed_of(number), spawn_key=(0,)))
+        learner, draw = self.contender_of(number).learner, self.training_population.draw
+        return learner.best_of(self.tries, self.training(number), lambda n: draw(n, rng), rng)
 
     def measure(self, number: int, fit: Fit) -> tuple[Estimate, ...]:
-        truth = Truth.of(fit.classifier, self.population)
+        population = self.training_population
+        truth = Truth.of(fit.classifier, self.flaw.in_use(population) if self.flaw else population)
         return truth.risk, truth.wrong_or_abstains, *truth.per_class
 
     def is_void(self, *, corrected: bool = False) -> bool:
-        """Whether the flaw leaves no guarantee. Certifying at β/M repairs the best of M."""
-        repaired = corrected and isinstance(self.flaw, BestOf)
-        return self.flaw is not None and not self.flaw.harmless and not repaired
+        return self.flaw is not None and self.flaw.voids(corrected=corrected)
 
     def explain_flaw(self, *, corrected: bool = False) -> str:
         """What was done to the assumptions, and what that leaves of the guarantee."""
-        if self.flaw is None:
-            return ""
-        if self.flaw.harmless:
-            return f"“{self.flaw.title}” changes nothing, so the guarantee stands."
-        learner = self.lineup[0].learner
-        if corrected and isinstance(self.flaw, BestOf):
-            return self.flaw.explain_corrected(learner)
-        return self.flaw.explain(learner)
-
-
-if TYPE_CHECKING:
-    import pandas as pd
+        return self.flaw.explain(self.lineup[0].learner, corrected=corrected) if self.flaw else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -275,9 +255,6 @@ def run_study(study: Study, n_jobs: int | None = None) -> Results:
     0
     """
     return Results(study, tuple(run_trials(study, n_jobs)))
-
-
-_BETAS = (0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9)
 
 
 def misses_by_beta(

@@ -13,31 +13,19 @@ from gemviz.kernels import Kernel
 GRID_SIDE = 81
 
 
-@dataclass(frozen=True)
-class FirstBall:
-    """The largest ball around the centre that holds examples of one class only.
-
-    Attributes
-    ----------
-    label : the class of the nearest example.
-    edge : the row of the sample's `points` that stops it; None if there is no other class.
-    """
-
-    label: int
-    held: int
-    edge: int | None
-
-
 @dataclass(frozen=True, eq=False)
 class DistanceMap:
-    """Grids have a row for each of `up`, and are NaN where the kernel is undefined.
+    """Distances from `centre`. Grids have a row for each of `up`, and NaN where K is undefined.
 
     Attributes
     ----------
     distance : ‖φ(x) − φ(centre)‖.
     nearer : the share of the window that is nearer to the centre. Unlike the distance, it does
         not level off, so its contours can be drawn for any kernel.
-    overshoot : negative inside `ball`, and 0 on its boundary; None if it has none.
+    label, held : the class of the nearest example (None without examples), and how many the
+        largest ball of that class holds.
+    edge : the row of the sample's `points` that stops that ball; None if there is no other class.
+    overshoot : negative inside the ball, and 0 on its boundary; None if it has none.
     """
 
     centre: Floats
@@ -45,7 +33,9 @@ class DistanceMap:
     up: Floats
     distance: Floats
     nearer: Floats
-    ball: FirstBall | None
+    label: int | None
+    held: int
+    edge: int | None
     overshoot: Floats | None
 
 
@@ -55,15 +45,6 @@ def _embedded_grid(window: Window, kernel: Kernel) -> tuple[Floats, Floats, Floa
     up = np.linspace(window.bottom, window.top, GRID_SIDE)
     points, defined = embed_where_defined(kernel, np.reshape(np.meshgrid(across, up), (2, -1)).T)
     return across, up, points[:, defined], defined
-
-
-def _first_ball(sample: Sample, separations: Floats) -> FirstBall:
-    label = int(sample.labels[np.argmin(separations)])
-    others = np.flatnonzero(sample.labels != label)
-    if not len(others):
-        return FirstBall(label, held=len(separations), edge=None)
-    edge = int(others[np.argmin(separations[others])])
-    return FirstBall(label, held=int(np.sum(separations < separations[edge])), edge=edge)
 
 
 def distance_map(sample: Sample, kernel: Kernel, centre: Floats) -> DistanceMap:
@@ -76,18 +57,15 @@ def distance_map(sample: Sample, kernel: Kernel, centre: Floats) -> DistanceMap:
         return filled.reshape(GRID_SIDE, GRID_SIDE)
 
     separations = metric.separation(grid, origin)
-    ball = overshoot = None
-    if len(sample.labels):
+    label, held, edge, overshoot = None, len(sample.labels), None, None
+    if held:
         to_examples = metric.separation(embed(kernel, sample.points), origin)
-        ball = _first_ball(sample, to_examples)
-        if ball.edge is not None and (reach := np.sqrt(to_examples[ball.edge])) > 0:
-            overshoot = on_grid(np.sqrt(separations) / reach - 1)
-    return DistanceMap(
-        centre=centre,
-        across=across,
-        up=up,
-        distance=on_grid(np.sqrt(metric.distance(grid, origin))),
-        nearer=on_grid(np.sort(separations).searchsorted(separations) / max(len(separations), 1)),
-        ball=ball,
-        overshoot=overshoot,
-    )
+        label = int(sample.labels[np.argmin(to_examples)])
+        if len(others := np.flatnonzero(sample.labels != label)):
+            edge = int(others[np.argmin(to_examples[others])])
+            held = int(np.sum(to_examples < to_examples[edge]))
+            if (reach := np.sqrt(to_examples[edge])) > 0:
+                overshoot = on_grid(np.sqrt(separations) / reach - 1)
+    distance = on_grid(np.sqrt(metric.distance(grid, origin)))
+    nearer = on_grid(np.sort(separations).searchsorted(separations) / max(len(separations), 1))
+    return DistanceMap(centre, across, up, distance, nearer, label, held, edge, overshoot)

@@ -13,13 +13,14 @@ from typing import Any
 import numpy as np
 
 from gemviz.arrays import Flags, Floats, Ints
+from gemviz.data.sample import Sample
 from gemviz.errors import InputError
 from gemviz.experiments.contenders import Contender
 from gemviz.experiments.outcome import was_stopped
 from gemviz.experiments.truth import Estimate
 from gemviz.learners.catalogue import LEARNERS
 from gemviz.learners.certificate import bounds_for
-from gemviz.learners.contract import Evidence, Fit, Learner
+from gemviz.learners.contract import Evidence, Fit, Learner, Training
 from gemviz.progress import Progress, part, quietly
 
 Columns = dict[str, list[object]]
@@ -59,13 +60,20 @@ class Series(ABC):
     @abstractmethod
     def rounds(self) -> int: ...
 
-    @property
     @abstractmethod
-    def classes(self) -> tuple[str, ...]: ...
+    def sample(self, seed: int) -> Sample: ...
 
-    @abstractmethod
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.sample(self.seed).classes
+
+    def training(self, number: int) -> Training:
+        seed = self.seed_of(number)
+        return self.sample(seed).training(seed)
+
     def learn(self, number: int, progress: Progress = quietly) -> Fit:
         """The trial's fit. Trials do not keep it, since it is quick to make again."""
+        return self.contender_of(number).learner.fit(self.training(number), progress)
 
     def measure(self, number: int, fit: Fit) -> tuple[Estimate, ...]:
         """The risks of the trial's classifier, in the order of a certificate's statements."""

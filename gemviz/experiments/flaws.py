@@ -1,6 +1,5 @@
 """Ways to break the theorems' assumptions on purpose."""
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -14,10 +13,15 @@ from gemviz.kernels.base import require_number
 from gemviz.learners.contract import Learner
 
 
-class Flaw(ABC):
-    """A frozen dataclass with one field, its size. `name` stands for it in links and files."""
+class Flaw:
+    """A broken assumption: a frozen dataclass whose one field is its size, and fills its texts."""
 
-    name: ClassVar[str]
+    name: ClassVar[str]  # in links and files
+    _title: ClassVar[str]
+    _action: ClassVar[str]
+    _reason: ClassVar[str]
+    _repair: ClassVar[str] = ""
+    _harmless_amount: ClassVar[int] = 1
 
     @property
     def amount(self) -> float:
@@ -25,17 +29,19 @@ class Flaw(ABC):
         return float(size)
 
     @property
-    @abstractmethod
-    def title(self) -> str: ...
+    def title(self) -> str:
+        return self._title.format(**vars(self))
 
-    @property
-    @abstractmethod
-    def harmless(self) -> bool:
-        """Whether it is too small to change anything."""
+    def voids(self, *, corrected: bool) -> bool:
+        """Whether no guarantee is left. `corrected` says that the bounds are at β/M."""
+        return self.amount != self._harmless_amount and not (corrected and self._repair)
 
-    @abstractmethod
-    def explain(self, learner: Learner) -> str:
-        """What was done, and why the certificate is then void."""
+    def explain(self, learner: Learner, *, corrected: bool) -> str:
+        if self.amount == self._harmless_amount:
+            return f"“{self.title}” changes nothing, so the guarantee stands."
+        void = f"{self._reason}, so it is void however few trials miss."
+        text = f"{self._action} {void if self.voids(corrected=corrected) else self._repair}"
+        return text.format(retry=learner.retry, **vars(self))
 
     def sample(self, population: Population, n: int, seed: int) -> Sample:
         return population.sample(n, seed)
@@ -49,25 +55,13 @@ class Flaw(ABC):
 class Shifted(Flaw):
     """After training, the first feature reads too high by `distance`, like a drifting sensor."""
 
-    name = "shift"
+    name, _title, _harmless_amount = "shift", "Shifted by {distance:g}", 0
+    _action = "After training, x₁ was shifted by {distance:g}."
+    _reason = "The certificate speaks only of examples from the training distribution"
     distance: float = 1.0
 
     def __post_init__(self) -> None:
         require_number("distance", self.distance)
-
-    @property
-    def title(self) -> str:
-        return f"Shifted by {self.distance:g}"
-
-    @property
-    def harmless(self) -> bool:
-        return self.distance == 0
-
-    def explain(self, learner: Learner) -> str:
-        return (
-            f"After training, x₁ was shifted by {self.distance:g}. The certificate speaks only of "
-            "examples from the training distribution, so it is void however few trials miss."
-        )
 
     def in_use(self, population: Population) -> Population:
         return _Moved(
@@ -110,25 +104,13 @@ class Grouped(Flaw):
     that true of one's own Distribution, its copies are exact.
     """
 
-    name = "groups"
+    name, _title = "groups", "Groups of {size:,}"
+    _action = "The examples came in groups of {size:,} near-copies, and N counted them all."
+    _reason = "The certificate needs independent examples"
     size: int = 5
 
     def __post_init__(self) -> None:
         whole_numbers("size", self.size, least=1)
-
-    @property
-    def title(self) -> str:
-        return f"Groups of {self.size:,}"
-
-    @property
-    def harmless(self) -> bool:
-        return self.size == 1
-
-    def explain(self, learner: Learner) -> str:
-        return (
-            f"The examples came in groups of {self.size:,} near-copies, and N counted them all. "
-            "The certificate needs independent examples, so it is void however few trials miss."
-        )
 
     def sample(self, population: Population, n: int, seed: int) -> Sample:
         # The initial example is a group of its own.
@@ -140,37 +122,14 @@ class Grouped(Flaw):
 class BestOf(Flaw):
     """Learn `tries` times from one training set, and keep the best-looking certificate."""
 
-    name = "best"
+    name, _title = "best", "Best of {tries:,}"
+    _action = "Each trial tried {tries:,} {retry} and kept the best-looking certificate."
+    _reason = "The certificate covers one try that was fixed beforehand"
+    _repair = "At β/{tries:,} all of them hold together, so the guarantee is restored."
     tries: int = 50
 
     def __post_init__(self) -> None:
         whole_numbers("tries", self.tries, least=1)
-
-    @property
-    def title(self) -> str:
-        return f"Best of {self.tries:,}"
-
-    @property
-    def harmless(self) -> bool:
-        return self.tries == 1
-
-    def explain(self, learner: Learner) -> str:
-        return (
-            f"{self._done(learner)} The certificate covers one try that was fixed beforehand, so "
-            "it is void however few trials miss."
-        )
-
-    def explain_corrected(self, learner: Learner) -> str:
-        return (
-            f"{self._done(learner)} At β/{self.tries:,} all of them hold together, so the "
-            "guarantee is restored."
-        )
-
-    def _done(self, learner: Learner) -> str:
-        return (
-            f"Each trial tried {self.tries:,} {learner.retry} and kept the best-looking "
-            "certificate."
-        )
 
 
 FLAW = ChoiceField(

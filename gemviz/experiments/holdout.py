@@ -29,7 +29,7 @@ MOST_SAMPLES = 30
 
 @dataclass(frozen=True, eq=False)
 class SplitBounds:
-    """Upper bounds on P(wrong or abstains), as means over samples of one size."""
+    """Mean upper bounds on P(wrong or abstains): the certificate's, and each split's."""
 
     n: int
     n_test: Ints
@@ -63,7 +63,7 @@ class SplitSweep(Sweep):
 
     def measure(self, number: int, fit: Fit) -> tuple[Estimate, ...]:
         """The shares of the test rows that the learner and the rival fail on."""
-        sample, training = self.sample(number), self.training(number)
+        sample, training = self.sample(self.seed_of(number)), self.training(number)
         X, y = sample.X[len(training.y) :], sample.y[len(training.y) :]
         if not len(y):
             return ()
@@ -97,6 +97,7 @@ def _rival_labels(training: Training, X: Floats) -> Ints:
 
 @lru_cache(maxsize=32)
 def plan_splits(data: DataSettings, learner: Learner) -> SplitSweep:
+    """The app's sweep, with as many samples and splits as the server can afford."""
     first = data.sample()
     n = len(first.y)
     limits.check_fit(learner, n)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from string import ascii_lowercase
+from typing import NamedTuple
 
 import numpy as np
 
@@ -157,8 +158,7 @@ class MissCount:
 _MOST_CURVE_POINTS = 200
 
 
-@dataclass(frozen=True, eq=False)
-class Curves:
+class Curves(NamedTuple):
     """The interval at each `k`, for `n` examples."""
 
     n: int

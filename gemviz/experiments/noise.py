@@ -22,6 +22,7 @@ from gemviz.progress import Progress, quietly
 from gemviz.settings import BETA, NOISE, SEED, DataSettings
 
 FLIPS = replace(NOISE, name="flips")
+LEVELS = (0.0, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
 # This key keeps the flips apart from whatever else is drawn with the same seed.
 _FLIP_STREAM = (2**42,)
 
@@ -80,7 +81,10 @@ def true_risk(balls: Balls, sample: Sample) -> Estimate | None:
 
 @dataclass(frozen=True, eq=False)
 class Duel:
-    """Fits are cached, so that another β, temperature or κ searches nothing again."""
+    """A drawn ball list and its rival on one sample.
+
+    Fits are cached, so that another β, temperature or κ searches nothing again.
+    """
 
     run: BallListRun
     ball_list: Outcome
@@ -118,9 +122,6 @@ class Duel:
         return Outcome.of(self.sample, self.rival_learner, self.beta)
 
 
-LEVELS = (0.0, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
-
-
 @dataclass(frozen=True)
 class NoiseSweep(Series):
     """The rival and the ball list, with a round at each of `levels`. All have the data's seed."""
@@ -143,9 +144,8 @@ class NoiseSweep(Series):
     def rounds(self) -> int:
         return len(self.levels)
 
-    @property
-    def classes(self) -> tuple[str, ...]:
-        return self.samples.at(0).classes
+    def sample(self, seed: int) -> Sample:
+        return self.samples.at(0)
 
     def seed_of(self, number: int) -> int:
         return self.seed

@@ -5,11 +5,12 @@ from functools import cached_property
 from types import EllipsisType
 from typing import TYPE_CHECKING, Any
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from gemviz.bounds.arguments import probabilities
 from gemviz.data.catalogue import DatasetLike, as_dataset
-from gemviz.data.sample import TEST_POINTS, Dataset, Population
+from gemviz.data.sample import TEST_POINTS, Dataset, Population, Sample
 from gemviz.data.tables import Table, table_from_arrays
 from gemviz.errors import InputError
 from gemviz.experiments.contenders import COMPARED, Contender, Entries, checked_entries, line_up
@@ -22,21 +23,15 @@ from gemviz.experiments.engine import (
     run_trials,
     setting_columns,
 )
-from gemviz.experiments.standings import (
-    BOUND,
-    BOUND_WITH_ABSTENTIONS,
-    MEASURES,
-    TRUE_RISK,
-    TRUTH_WITH_ABSTENTIONS,
-    K,
-    Standings,
-)
+from gemviz.experiments.standings import Standings
 from gemviz.experiments.truth import Estimate, Truth
 from gemviz.learners.catalogue import as_learner
-from gemviz.learners.contract import D, Fit, Training, check_d
+from gemviz.learners.contract import D, Fit, check_d
 from gemviz.learners.gem.learner import GEM
-from gemviz.progress import Progress, quietly
 from gemviz.settings import BETA, DATASET, NOISE, SEED, DataSettings, N
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # Samples differ by far more than the error of a true risk, so a quarter of the inputs will do.
 _TEST_POINTS = TEST_POINTS // 4
@@ -114,15 +109,6 @@ class PairedStudy(Series):
     def table(self) -> Table | None:
         return self.data if isinstance(self.data, Table) else None
 
-    @property
-    def population(self) -> Population | None:
-        data = self.data
-        return data.with_test_points(_TEST_POINTS) if isinstance(data, Population) else None
-
-    @property
-    def classes(self) -> tuple[str, ...]:
-        return self.data.sample(1, self.seed).classes
-
     def title_of(self, number: int) -> str:
         return f"Sample {self.round_of(number) + 1:,}"
 
@@ -130,17 +116,13 @@ class PairedStudy(Series):
         return super().seed_of(self.round_of(number))
 
     def measure(self, number: int, fit: Fit) -> tuple[Estimate, ...]:
-        if (population := self.population) is None:
+        if not isinstance(data := self.data, Population):
             return ()
-        truth = Truth.of(fit.classifier, population)
+        truth = Truth.of(fit.classifier, data.with_test_points(_TEST_POINTS))
         return truth.risk, truth.wrong_or_abstains
 
-    def learn(self, number: int, progress: Progress = quietly) -> Fit:
-        return self.contender_of(number).learner.fit(self.training(number), progress)
-
-    def training(self, number: int) -> Training:
-        seed = self.seed_of(number)
-        return self.data.sample(self.n, seed).training(seed)
+    def sample(self, seed: int) -> Sample:
+        return self.data.sample(self.n, seed)
 
     @property
     def resampling(self) -> str:
@@ -158,10 +140,6 @@ class PairedStudy(Series):
             f"Only {changes} and a learner's own random draw change. The intervals say which "
             "contender does better on this table, not on a new one, and the true risk is unknown."
         )
-
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
@@ -190,16 +168,16 @@ class PairedResults:
         study, level = self.study, float(probabilities("beta", beta))
         risk, both = (study.frame(self._paired, level, each) for each in (RISK, WRONG_OR_ABSTAINS))
         mixed = bool(risk.two_sided.any() and not risk.two_sided.all())
-        values = {
-            K: risk.k.astype(float),
-            BOUND: risk.one_sided_upper if mixed else risk.upper,
-            BOUND_WITH_ABSTENTIONS: both.one_sided_upper if mixed else both.upper,
-        }
-        if risk.has_truth:
-            values |= {TRUE_RISK: risk.truth, TRUTH_WITH_ABSTENTIONS: both.truth}
+        upper, both_upper = (each.one_sided_upper if mixed else each.upper for each in (risk, both))
+        values: dict[str, NDArray[Any]] = {"k": risk.k, "upper": upper, "risk": risk.truth}
+        values |= {"wrong_or_abstains_upper": both_upper, "wrong_or_abstains_risk": both.truth}
         return Standings(
             names=tuple(contender.name for contender in study.lineup),
-            values={key.name: column.reshape(self.samples, -1) for key, column in values.items()},
+            values={
+                name: column.reshape(self.samples, -1)
+                for name, column in values.items()
+                if not np.isnan(column).any()
+            },
             at_limit=risk.at_limit.reshape(self.samples, -1),
             asked=measure,
             made_one_sided=mixed,
@@ -216,10 +194,8 @@ class PairedResults:
             "beta": [beta] * len(trials),
             "n": [study.n] * len(trials),
         }
-        for name in filter(standings.values.__contains__, MEASURES):
-            numbers = standings.values[name].ravel()
-            columns[name] = [*map(int if name == K.name else float, numbers)]
-        if study.population:
+        columns |= {name: values.ravel().tolist() for name, values in standings.values.items()}
+        if not study.table:
             columns["standard_error"] = [trial.truths[RISK].standard_error for trial in trials]
         columns["outcome"] = standings.outcomes.ravel().tolist()
         data: dict[str, object] = {"noise": float(study.noise), "resampled": "examples"}

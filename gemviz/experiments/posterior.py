@@ -22,6 +22,8 @@ _TEST_INPUTS = 50_000
 
 @dataclass(frozen=True, eq=False)
 class VoteMap:
+    """The votes of the posterior's lists on a grid over the plane."""
+
     xs: Floats
     ys: Floats
     shares: Floats  # (classes, ys, xs): the chance that a draw gives that label there
@@ -70,23 +72,16 @@ class CandidateGroups:
         return np.asarray((self.chances >= _HOPELESS) | (np.arange(len(self.sizes)) == self.drawn))
 
 
-@dataclass(frozen=True)
-class BoundPart:
-    name: str
-    nats: float | None  # None for the training errors, which are no cost in nats
-    before: float
-    after: float
-
-    @property
-    def change(self) -> float:
-        return self.after - self.before
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Breakdown:
-    """The bound is not linear in the costs, so each step's share depends on this order."""
+    """Theorem 5's bound in steps: the training errors, and then one cost at a time.
 
-    steps: tuple[BoundPart, ...]
+    The bound is not linear in the costs, so each step's share depends on this order.
+    """
+
+    names: list[str]
+    nats: list[float | None]  # None for the training errors, which are no cost in nats
+    totals: list[float]  # the bound after each step
 
     @classmethod
     def of(cls, evidence: BallListEvidence, beta: float) -> "Breakdown":
@@ -101,18 +96,17 @@ class Breakdown:
         }
         levels = -np.cumsum(list(costs.values()))
         bounds = binomial_tail_inverse(evidence.n_rest, evidence.errors, levels).tolist()
-        totals = [0.0, evidence.errors / evidence.n_rest, *bounds]
-        names, nats = ["Training errors", *costs], [None, *costs.values()]
-        return cls(tuple(map(BoundPart, names, nats, totals, totals[1:])))
+        totals = [evidence.errors / evidence.n_rest, *bounds]
+        return cls(["Training errors", *costs], [None, *costs.values()], totals)
 
     @property
     def classical(self) -> float:
         """The total before randomising, which is the classical bound of the same list."""
-        return self.steps[-2].before
+        return self.totals[-3]
 
     @property
     def bound(self) -> float:
-        return self.steps[-1].after
+        return self.totals[-1]
 
 
 THIS_DRAW, AVERAGE, OTHER = (
@@ -125,6 +119,8 @@ TEST_SHARE = 0.3
 
 @dataclass(frozen=True)
 class NoiseBound:
+    """One upper bound, beside the true risk that it speaks of."""
+
     name: str
     subject: str  # whose risk it bounds
     upper: float
@@ -160,7 +156,7 @@ def _other_classifiers(duel: Duel) -> list[NoiseBound]:
 
 
 def all_statements(duel: Duel) -> list[NoiseBound]:
-    """Each holds at its own 1 − β. The sample's rows must be in random order."""
+    """Shah's bounds and the baselines, each at its own β. Rows must be in random order."""
     bounds, drawn = duel.certificate.bounds, duel.ball_list.risk
     population = duel.sample.population
     average = gibbs_risk(duel.run, population) if population else None

@@ -17,19 +17,15 @@ from gemviz.learners.contract import Learner, Training
 Rows = tuple[int, ...]
 
 
-class _Result(NamedTuple):
-    compression: Rows
-    answers: Ints  # for every example in the pool
-
-
 class ExamplePool:
     """Examples from which to make samples, and a learner's result on each sample so far."""
 
     def __init__(self, learner: Learner, training: Training) -> None:
         self.learner, self.training = learner, training
-        self._results: dict[Rows, _Result] = {}
+        self._results: dict[Rows, tuple[Rows, Ints]] = {}
 
-    def _result(self, rows: Rows) -> _Result:
+    def _result(self, rows: Rows) -> tuple[Rows, Ints]:
+        """The compression set of these rows, and its classifier's labels for the whole pool."""
         if rows not in self._results:
             try:
                 fit = self.learner.fit(self.training.keeping(np.array(rows, dtype=np.intp)))
@@ -37,17 +33,17 @@ class ExamplePool:
                 error.add_note(f"The properties were being checked on a sample of N = {len(rows)}.")
                 raise
             answers = np.asarray(fit.classifier.predict(self.training.X))
-            self._results[rows] = _Result(tuple(rows[row] for row in fit.compression), answers)
+            self._results[rows] = tuple(rows[row] for row in fit.compression), answers
         return self._results[rows]
 
     def compression(self, rows: Rows) -> Rows:
-        return self._result(rows).compression
+        return self._result(rows)[0]
 
     def mislabels(self, rows: Rows, example: int) -> bool:
-        return self._result(rows).answers[example] not in (ABSTAIN, self.training.y[example])
+        return self._result(rows)[1][example] not in (ABSTAIN, self.training.y[example])
 
     def abstain_alike(self, first: Rows, second: Rows) -> bool:
-        return np.array_equal(*(self._result(rows).answers == ABSTAIN for rows in (first, second)))
+        return np.array_equal(*(self._result(rows)[1] == ABSTAIN for rows in (first, second)))
 
     def compress_alike(self, first: Rows, second: Rows) -> bool:
         """As multisets: a copy of an example may stand in for it."""
@@ -123,9 +119,7 @@ class Property:
     name: str
     meaning: str
     one_try: str  # a noun for what is tried
-    ask: Callable[
-        [ExamplePool, Change], Observation | None
-    ]  # None if the change says nothing about it
+    ask: Callable[[ExamplePool, Change], Observation | None]  # None if the change tests nothing
 
 
 PREFERENCE = Property(
@@ -165,7 +159,7 @@ PROPERTIES = (PREFERENCE, COHERENCE_I, NON_ASSOCIATIVITY, NON_CONCENTRATED_MASS,
 _FAILURES_SHRUNK = 5
 
 
-def _spelt(point: Floats, label: object) -> str:
+def _format_example(point: Floats, label: object) -> str:
     return f"({', '.join(f'{value:.6g}' for value in point)}) → {label}"
 
 
@@ -178,7 +172,7 @@ class CompressedSample(NamedTuple):
 
     def __str__(self) -> str:
         lines = (
-            f"{'*' if row in self.compression else ' '} {_spelt(point, label)}"
+            f"{'*' if row in self.compression else ' '} {_format_example(point, label)}"
             for row, (point, label) in enumerate(zip(self.X, self.y, strict=True))
         )
         return "\n".join(lines) or "  no examples"
@@ -200,7 +194,7 @@ class CounterExample:
     def __str__(self) -> str:
         lines = [self.fault]
         if self.initial:
-            lines.append(f"Initial example: {_spelt(*self.initial)}")
+            lines.append(f"Initial example: {_format_example(*self.initial)}")
         lines.append(f"First sample (* is in the compression set):\n{self.first}")
         if self.second:
             lines.append(f"Second sample:\n{self.second}")

@@ -169,6 +169,7 @@ class Standings:
         return self._count("tie")
 
     def gaps(self, first: int, second: int) -> Floats:
+        """One contender's value minus another's, on each sample."""
         one, other = self._scores[:, first], self._scores[:, second]
         return np.where(_equal(one, other), 0.0, one - other)
 
@@ -178,18 +179,18 @@ class Standings:
         return [self._difference(*pair) for pair in combinations(self.order, 2)]
 
     def _difference(self, first: int, second: int) -> Difference:
-        gaps, reach = self.gaps(first, second), np.nan
+        gaps, margin = self.gaps(first, second), np.nan
         if len(self) >= FEWEST_SAMPLES:
             # The leader is picked afterwards, so the chance of a miss is shared among all pairs.
             tail = _MISS_CHANCE / 2 / comb(len(self.names), 2)
-            reach = -stdtrit(len(self) - 1, tail) * gaps.std(ddof=1) / np.sqrt(len(self))
+            margin = -stdtrit(len(self) - 1, tail) * gaps.std(ddof=1) / np.sqrt(len(self))
         mean = float(gaps.mean())
         return Difference(
             first=self.names[first],
             second=self.names[second],
             mean=mean,
-            low=float(mean - reach),
-            high=float(mean + reach),
+            low=float(mean - margin),
+            high=float(mean + margin),
             wins=int((gaps < 0).sum()),
             ties=int((gaps == 0).sum()),
             losses=int((gaps > 0).sum()),

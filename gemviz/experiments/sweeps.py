@@ -15,8 +15,7 @@ from gemviz.experiments.engine import Frame, Series, Trial
 from gemviz.experiments.outcome import Outcome, Run, abstention_rate, was_stopped
 from gemviz.experiments.truth import Truth
 from gemviz.fields import NumberField
-from gemviz.learners.contract import D, Fit, Learner, StepwiseFit, Training
-from gemviz.progress import Progress, quietly
+from gemviz.learners.contract import D, Learner, StepwiseFit
 from gemviz.settings import SEED, DataSettings
 
 SAMPLES = 8
@@ -74,21 +73,11 @@ class Sweep(Series):
     def rounds(self) -> int:
         return self.samples
 
-    @property
-    def classes(self) -> tuple[str, ...]:
-        return self.data.sample().classes
-
     def seed_of(self, number: int) -> int:
         return (self.seed + self.round_of(number)) % (SEED.high + 1)
 
-    def sample(self, number: int) -> Sample:
-        return replace(self.data, seed=self.seed_of(number)).sample()
-
-    def learn(self, number: int, progress: Progress = quietly) -> Fit:
-        return self.contender_of(number).learner.fit(self.training(number), progress)
-
-    def training(self, number: int) -> Training:
-        return self.sample(number).training(self.seed_of(number))
+    def sample(self, seed: int) -> Sample:
+        return replace(self.data, seed=seed).sample()
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from gemviz.arrays import Floats
 from gemviz.experiments.bound_curves import AGAINST, BoundCurves
 from gemviz.experiments.holdout import RIVAL, SplitBounds
 from gemviz.figures import palette
-from gemviz.figures.style import axis, new_figure
+from gemviz.figures.style import axis, line, new_figure
 from gemviz.formatting import percent, scientific
 from gemviz.learners.contract import D
 
@@ -24,15 +24,7 @@ _SCALES: dict[str, dict[str, Any]] = {
 
 
 def _curve(x: Floats, y: Floats, name: str, colour: str, dash: str = "solid") -> go.Scatter:
-    return go.Scatter(
-        x=x.tolist(),
-        y=y.tolist(),
-        name=name,
-        mode="lines",
-        line={"color": colour, "width": 2, "dash": dash},
-        text=[percent(share) for share in y],
-        hovertemplate="%{text}",
-    )
+    return line(x, y, name, colour, dash=dash, text=[*map(percent, y)], hovertemplate="%{text}")
 
 
 def _dots(x: float, heights: list[float], colours: list[str]) -> go.Scatter:
@@ -60,23 +52,23 @@ def _x_axis(curves: BoundCurves) -> dict[str, Any]:
 
 def curves_figure(curves: BoundCurves, *, rivals: bool = True) -> go.Figure:
     """Theorem 2's interval and k/N; with `rivals`, the three upper bounds too. Dots: the choice."""
-    x, bounds, at = curves.x, curves.bounds, curves.chosen
+    x, at = curves.x, curves.chosen
     figure = new_figure(
         _x_axis(curves), axis("Risk", share=True, rangemode="tozero"), hovermode="x unified"
     )
-    lower = _curve(x, bounds.lower, "Lower end of the interval", palette.BOUND)
-    upper = _curve(x, bounds.upper, INTERVAL, palette.BOUND)
+    lower = _curve(x, curves.lower, "Lower end of the interval", palette.BOUND)
+    upper = _curve(x, curves.upper, INTERVAL, palette.BOUND)
     traces = [
         lower.update(showlegend=False, legendgroup="interval"),
         upper.update(fill="tonexty", fillcolor=palette.BOUND_FILL, legendgroup="interval"),
     ]
     if rivals:
         traces += [
-            _curve(x, bounds.one_sided, ONE_SIDED, palette.INK, "dash"),
-            _curve(x, bounds.classical, CLASSICAL, palette.colour(6), "dashdot"),
-            _curve(x, bounds.held_out, HELD_OUT, palette.colour(2), "longdash"),
+            _curve(x, curves.one_sided, ONE_SIDED, palette.INK, "dash"),
+            _curve(x, curves.classical, CLASSICAL, palette.colour(6), "dashdot"),
+            _curve(x, curves.held_out, HELD_OUT, palette.colour(2), "longdash"),
         ]
-    traces.append(_curve(x, bounds.share, "k/N", palette.ABSTENTION, "dot"))
+    traces.append(_curve(x, curves.k / curves.n, "k/N", palette.ABSTENTION, "dot"))
     heights, colours = [trace.y[at] for trace in traces], [trace.line.color for trace in traces]
     figure.update_layout(legend_traceorder="normal")
     return figure.add_traces([*traces, _dots(float(x[at]), heights, colours)])
@@ -89,14 +81,8 @@ def holdout_figure(bounds: SplitBounds, learner: str) -> go.Figure:
         axis("Wrong or abstains, at most", share=True, rangemode="tozero"),
         hovermode="x unified",
     )
-    figure.add_scatter(
-        x=[0, 1],
-        y=[bounds.certificate] * 2,
-        name=f"Certificate of {learner}: {percent(bounds.certificate)}",
-        mode="lines",
-        line={"color": palette.BOUND, "width": 3},
-        hoverinfo="skip",
-    )
+    name, level = f"Certificate of {learner}: {percent(bounds.certificate)}", bounds.certificate
+    figure.add_trace(line([0, 1], [level] * 2, name, palette.BOUND, width=3, hoverinfo="skip"))
     for heights, model, colour, symbol in (
         (bounds.same_learner, learner, palette.colour(2), "circle"),
         (bounds.rival, RIVAL, palette.colour(6), "square"),
@@ -108,21 +94,15 @@ def holdout_figure(bounds: SplitBounds, learner: str) -> go.Figure:
 
 def plan_figure(curves: BoundCurves, target: float) -> go.Figure:
     """What Theorem 1 promises in advance, against N or d, and where that meets `target`."""
-    x, promised, at = curves.x, curves.bounds.one_sided, curves.chosen
+    x, promised, at = curves.x, curves.one_sided, curves.chosen
     across = _x_axis(curves)
     if curves.against == "k":
         across["title"]["text"] = D.label
     top = min(max(3 * target, 1.5 * float(promised[at])), 1.02)
     figure = new_figure(across, axis("Promised risk", share=True, range=[0, top]))
-    name = f"Promise at β = {scientific(float(curves.bounds.beta[0]))}"
+    name = f"Promise at β = {scientific(float(curves.beta[0]))}"
     figure.add_trace(_curve(x, promised, name, palette.BOUND))
-    figure.add_scatter(
-        x=x[[0, -1]].tolist(),
-        y=[target] * 2,
-        mode="lines",
-        name=f"Target: {percent(target)}",
-        line={"color": palette.INK, "width": 1.5, "dash": "dash"},
-        hoverinfo="skip",
-    )
+    goal = line(x[[0, -1]], [target] * 2, f"Target: {percent(target)}", palette.INK, width=1.5)
+    figure.add_trace(goal.update(line_dash="dash", hoverinfo="skip"))
     figure.add_trace(_dots(float(x[at]), [float(promised[at])], [palette.BOUND]))
     return figure.update_layout(hovermode="x unified")

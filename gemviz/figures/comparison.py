@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from gemviz.experiments.comparison import Comparison, Covering
+from gemviz.arrays import Floats
+from gemviz.experiments.comparison import Comparison
 from gemviz.experiments.standings import Standings
 from gemviz.figures import palette
-from gemviz.figures.style import axis, literal, new_figure
+from gemviz.figures.style import axis, bars, line, literal, new_figure
 from gemviz.formatting import interval, percent
 from gemviz.learners.certificate import Bound
 
 
-def _ranges(bounds: Mapping[str, Bound], name: str, **style: Any) -> go.Bar:
+def _ranges(bounds: Mapping[str, Bound], name: str, colour: str) -> go.Bar:
     lowers = [bound.lower or 0.0 for bound in bounds.values()]
     return go.Bar(
         y=[*map(literal, bounds)],
@@ -25,11 +26,13 @@ def _ranges(bounds: Mapping[str, Bound], name: str, **style: Any) -> go.Bar:
         hovertext=[interval(bound.lower, bound.upper) for bound in bounds.values()],
         hoverinfo="text+name",
         name=name,
-        **style,
+        width=0.5,
+        marker_color=colour,
     )
 
 
 def comparison_figure(comparison: Comparison) -> go.Figure:
+    """For each contender: k, the interval with the true risk in it, and abstention."""
     outcomes = comparison.outcomes.values()
     titles = [*map(literal, comparison.outcomes)]
     ks = [outcome.certificate.k for outcome in outcomes]
@@ -41,34 +44,20 @@ def comparison_figure(comparison: Comparison) -> go.Figure:
         xaxis3=axis("Abstains", share=True, domain=[0.8, 1], range=[0, 1], anchor="y"),
         barmode="overlay",
     )
-    counts = {
-        "y": titles,
-        "orientation": "h",
+    grey = {
         "width": 0.5,
         "showlegend": False,
-        "hoverinfo": "skip",
+        "marker_color": palette.ABSTENTION,
+        "cliponaxis": None,
     }
     texts = [f"{each.certificate.k:,}{' †' if each.limited else ''}" for each in outcomes]
-    figure.add_bar(
-        x=ks, text=texts, marker_color=palette.ABSTENTION, textposition="outside", **counts
-    )
-    figure.add_bar(
-        x=abstentions,
-        text=list(map(percent, abstentions)),
-        xaxis="x3",
-        marker_color=palette.ABSTENTION,
-        **counts,
-    )
-    figure.add_trace(
-        _ranges(
-            comparison.adjusted,
-            f"Interval at β/{comparison.tries}",
-            width=0.5,
-            marker_color=palette.translucent(palette.BOUND, 0.4),
-        )
-    )
+    figure.add_trace(bars(titles, ks, texts, **grey))
+    shares = bars(titles, abstentions, map(percent, abstentions), xaxis="x3", **grey)
+    figure.add_trace(shares.update(textposition=None))
+    name, faint = f"Interval at β/{comparison.tries}", palette.translucent(palette.BOUND, 0.4)
+    figure.add_trace(_ranges(comparison.adjusted, name, faint))
     plain = {name: outcome.certificate for name, outcome in comparison.outcomes.items()}
-    figure.add_trace(_ranges(plain, "Interval at β", width=0.5, marker_color=palette.BOUND))
+    figure.add_trace(_ranges(plain, "Interval at β", palette.BOUND))
     if risks := [outcome.risk.value for outcome in outcomes if outcome.risk]:
         mark = {"symbol": "line-ns", "size": 18, "line": {"width": 3, "color": palette.TRUE_RISK}}
         figure.add_scatter(
@@ -141,46 +130,33 @@ def differences_figure(standings: Standings) -> go.Figure:
 _MOST_LARGE_MARKS = 60
 
 
-def covering_figure(coverings: Mapping[str, Covering]) -> go.Figure:
-    """A curve for each name, in order."""
-    most = max(len(covering.taken) for covering in coverings.values())
+def covering_figure(coverings: Mapping[str, Floats]) -> go.Figure:
+    """For each name, the share of the examples that its first 1, 2, … balls cover."""
+    most = max(map(len, coverings.values()))
     figure = new_figure(
         axis("Balls so far", range=[0, 1.03 * most + 0.5], dtick=1 if most < 8 else None),
         axis("Examples covered", share=True, range=[-0.03, 1.03]),
         showlegend=len(coverings) > 1,
         hovermode="closest",
     )
-    for number, (name, covering) in enumerate(coverings.items()):
-        mark = palette.series(number)
-        figure.add_scatter(
-            x=list(range(1, len(covering.taken) + 1)),
-            y=covering.shares.tolist(),
-            name=literal(name),
-            mode="lines+markers",
-            marker=mark | {"size": 8 if most <= _MOST_LARGE_MARKS else 4},
-            line={"color": mark["color"], "width": 1.5},
-            hovertemplate="Ball %{x}<extra></extra>",
-        )
+    size = 8 if most <= _MOST_LARGE_MARKS else 4
+    trace: dict[str, Any] = {"mode": "lines+markers", "hovertemplate": "Ball %{x}<extra></extra>"}
+    for number, (name, shares) in enumerate(coverings.items()):
+        mark, x = palette.series(number), np.arange(len(shares)) + 1
+        curve = line(x, shares, literal(name), mark["color"], width=1.5, **trace)
+        figure.add_trace(curve.update(marker=mark | {"size": size}))
     return figure
 
 
 def race_figure(bounds: dict[str, float], winner: int) -> go.Figure:
+    """Every finalist's bound, with the winner marked."""
     figure = new_figure(
         axis("Wrong or abstains, at most", share=True, range=[0, 1.3 * max(bounds.values())]),
         axis(autorange="reversed", showgrid=False, type="category", ticklabelstandoff=6),
         showlegend=False,
     )
-    won = [place == winner for place in range(len(bounds))]
-    return figure.add_bar(
-        y=[*map(literal, bounds)],
-        x=list(bounds.values()),
-        text=[
-            f"{percent(bound)}, won" if best else percent(bound)
-            for bound, best in zip(bounds.values(), won, strict=True)
-        ],
-        marker_color=[palette.BOUND if best else palette.ABSTENTION for best in won],
-        orientation="h",
-        textposition="outside",
-        cliponaxis=False,
-        hoverinfo="skip",
-    )
+    texts = [percent(bound) for bound in bounds.values()]
+    colours = [palette.ABSTENTION] * len(bounds)
+    texts[winner], colours[winner] = f"{texts[winner]}, won", palette.BOUND
+    names = [*map(literal, bounds)]
+    return figure.add_trace(bars(names, [*bounds.values()], texts, marker_color=colours))

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 
 from gemviz.arrays import Flags, Floats, Ints
 from gemviz.experiments.misses import Coverage, MissCount
 from gemviz.figures import palette
-from gemviz.figures.style import axis, literal, new_figure
+from gemviz.figures.style import axis, line, literal, new_figure
 from gemviz.formatting import estimate, interval, percent, scientific
 
 # More intervals side by side would merge into a block.
@@ -54,31 +55,17 @@ def _marks(coverage: Coverage, x: Floats | Ints, shown: Flags) -> list[go.Scatte
     return [*traces, trace(coverage.missed, "Miss", size=13, **ring)]
 
 
-def _band(x: list[float], lower: list[float], upper: list[float], name: str) -> dict[str, Any]:
-    return {
-        "type": "scatter",
-        "x": x + x[::-1],
-        "y": upper + lower[::-1],
-        "name": name,
-        "mode": "none",
-        "fill": "toself",
-        "fillcolor": palette.BOUND_FILL,
-        "hoverinfo": "skip",
+def _band(x: ArrayLike, lower: ArrayLike, upper: ArrayLike, name: str) -> go.Scatter:
+    around = {
+        "x": np.append(x, np.flip(x)).tolist(),
+        "y": np.append(upper, np.flip(lower)).tolist(),
     }
+    fill = {"fill": "toself", "fillcolor": palette.BOUND_FILL}
+    return go.Scatter(around | fill, name=name, mode="none", hoverinfo="skip")
 
 
-def _edge(
-    x: Sequence[float | None], y: Sequence[float | None], dash: str = "solid"
-) -> dict[str, Any]:
-    return {
-        "type": "scatter",
-        "x": x,
-        "y": y,
-        "mode": "lines",
-        "showlegend": False,
-        "hoverinfo": "skip",
-        "line": {"color": palette.BOUND, "width": 2, "dash": dash},
-    }
+def _edge(x: ArrayLike, y: ArrayLike, dash: str = "solid") -> go.Scatter:
+    return line(x, y, None, palette.BOUND, dash=dash, showlegend=False, hoverinfo="skip")
 
 
 def _true_axis(coverage: Coverage, *tops: float) -> dict[str, Any]:
@@ -91,42 +78,26 @@ def risk_figure(coverage: Coverage) -> go.Figure:
     name = f"Certified at β = {scientific(coverage.level)}"
     if not coverage.curves:
         figure, x = _against_bound(coverage, name), coverage.upper
-    elif len(coverage.curves) == 1:
-        figure, x = _against_k(coverage, name), coverage.k.astype(float)
     else:
-        figure, x = _against_share(coverage), coverage.k / np.maximum(coverage.n, 1)
+        sizes = np.maximum(coverage.n, 1) if len(coverage.curves) > 1 else 1
+        figure, x = _against_k(coverage, name), coverage.k / sizes
     return figure.add_traces(_marks(coverage, x, np.full(len(coverage), True)))
 
 
-def _size_title(coverage: Coverage, ending: str) -> str:
-    return literal(coverage.subject.size_title + ending)
-
-
 def _against_k(coverage: Coverage, name: str) -> go.Figure:
-    (curves,) = coverage.curves
-    k, lower, upper = curves.k.tolist(), curves.lower.tolist(), curves.upper.tolist()
-    figure = new_figure(
-        axis(_size_title(coverage, " k"), range=[0, max(k[-1], 1)], **_whole_ticks(k[-1])),
-        _true_axis(coverage, upper[-1]),
-    )
-    return figure.add_traces([_band(k, lower, upper, name), _edge(k, lower), _edge(k, upper)])
-
-
-def _against_share(coverage: Coverage) -> go.Figure:
-    """A class's size varies between trials. Against k/N its bands differ only in width."""
-    widest, narrowest = coverage.curves
-    x, inner = (widest.k / widest.n).tolist(), (narrowest.k / narrowest.n).tolist()
-    lower, upper = widest.lower.tolist(), widest.upper.tolist()
-    figure = new_figure(
-        axis(_size_title(coverage, ", as a share k/N"), share=True, range=[0, x[-1]]),
-        _true_axis(coverage, upper[-1]),
-    )
-    band = _band(x, lower, upper, f"Certified if N = {widest.n:,}")
-    dotted = _edge(
-        [*inner, None, *inner], [*narrowest.lower.tolist(), None, *narrowest.upper.tolist()], "dot"
-    )
-    dotted |= {"name": f"If N = {narrowest.n:,}", "showlegend": True}
-    return figure.add_traces([band, _edge(x, lower), _edge(x, upper), dotted])
+    """If a class's size varies, the axis is k/N, along which its bands differ only in width."""
+    (n, k, lower, upper), *narrower = coverage.curves
+    title, x = literal(coverage.subject.size_title), k / n if narrower else k
+    across = axis(f"{title} k", range=[0, max(int(k[-1]), 1)], **_whole_ticks(k[-1]))
+    if narrower:
+        across = axis(f"{title}, as a share k/N", share=True, range=[0, x[-1]])
+        name = f"Certified if N = {n:,}"
+    figure = new_figure(across, _true_axis(coverage, upper[-1]))
+    figure.add_traces([_band(x, lower, upper, name), _edge(x, lower), _edge(x, upper)])
+    for n, k, lower, upper in narrower:
+        dotted = _edge(np.r_[k / n, np.nan, k / n], np.r_[lower, np.nan, upper], "dot")
+        figure.add_trace(dotted.update(name=f"If N = {n:,}", showlegend=True))
+    return figure
 
 
 def _against_bound(coverage: Coverage, name: str) -> go.Figure:
@@ -157,16 +128,10 @@ def stacked_figure(coverage: Coverage, first: int = 1) -> go.Figure:
         (~coverage.missed, "Interval that holds", palette.translucent(palette.BOUND, 0.45)),
         (coverage.missed, "Interval that misses", palette.MISS),
     ):
-        bars = np.flatnonzero(rows & shown).tolist()
-        lower, upper = coverage.lower.tolist(), coverage.upper.tolist()
-        figure.add_scatter(
-            x=[end for row in bars for end in (row + 1, row + 1, None)],
-            y=[end for row in bars for end in (lower[row], upper[row], None)],
-            mode="lines",
-            name=name,
-            line={"color": colour, "width": 3},
-            hoverinfo="skip",
-        )
+        gaps = np.full(len(coverage), np.nan)
+        x = np.column_stack([numbers, numbers, gaps])[rows & shown].ravel()
+        y = np.column_stack([coverage.lower, coverage.upper, gaps])[rows & shown].ravel()
+        figure.add_trace(line(x, y, name, colour, width=3, hoverinfo="skip"))
     *marks, rings = _marks(coverage, numbers, shown)
     if len(marks) == 1:
         marks[0].update(name=literal(coverage.subject.true_title))
@@ -175,8 +140,8 @@ def stacked_figure(coverage: Coverage, first: int = 1) -> go.Figure:
 
 def misses_figure(counts: Mapping[str, Sequence[Sequence[MissCount]]]) -> go.Figure:
     """The share of trials that miss against the β allowed, for each case and each kernel."""
-    lines = [line for kernels in counts.values() for line in kernels]
-    highest = max(count.interval[1] for line in lines for count in line)
+    lines = [curve for kernels in counts.values() for curve in kernels]
+    highest = max(count.interval[1] for curve in lines for count in curve)
     figure = new_figure(
         axis("Allowed chance of failure β", range=[0, 1]),
         axis("Trials that miss", share=True, range=[0, min(max(1.5 * highest, 0.2), 1.02)]),
@@ -184,31 +149,31 @@ def misses_figure(counts: Mapping[str, Sequence[Sequence[MissCount]]]) -> go.Fig
     figure.add_traces([_band([0, 1], [0, 0], [0, 1], "Allowed"), _edge([0, 1], [0, 1])])
     several_kernels = len(lines) > len(counts)
     for number, (case, kernels) in enumerate(counts.items()):
-        for place, line in enumerate(kernels):
+        for place, curve in enumerate(kernels):
             name = case
             if several_kernels:
-                name = line[0].name if len(counts) == 1 else f"{line[0].name} · {case}"
+                name = curve[0].name if len(counts) == 1 else f"{curve[0].name} · {case}"
             marker = palette.series(place if several_kernels else number)
             dash = _DASHES[number] if len(counts) > 1 else "solid"
-            figure.add_traces(_misses_line(line, literal(name), marker, dash))
+            figure.add_traces(_misses_line(curve, literal(name), marker, dash))
     return figure
 
 
 def _misses_line(
-    line: Sequence[MissCount], name: str, marker: dict[str, str], dash: str
+    curve: Sequence[MissCount], name: str, marker: dict[str, str], dash: str
 ) -> go.Scatter:
     return go.Scatter(
-        x=[count.beta for count in line],
-        y=[count.rate for count in line],
+        x=[count.beta for count in curve],
+        y=[count.rate for count in curve],
         error_y={
-            "array": [count.interval[1] - count.rate for count in line],
-            "arrayminus": [count.rate - count.interval[0] for count in line],
+            "array": [count.interval[1] - count.rate for count in curve],
+            "arrayminus": [count.rate - count.interval[0] for count in curve],
             "thickness": 1.2,
         },
         text=[
             f"{name}, β = {scientific(count.beta)}<br>{count.misses:,} of {count.trials:,} "
             f"miss: {percent(count.rate)}<br>95% interval: {interval(*count.interval)}"
-            for count in line
+            for count in curve
         ],
         hoverinfo="text",
         mode="lines+markers",

@@ -10,7 +10,7 @@ from gemviz.data.sample import Sample
 from gemviz.experiments.distances import DistanceMap
 from gemviz.experiments.feature_space import MOST_AXES, FeatureSpace, PlacedBall
 from gemviz.figures import palette
-from gemviz.figures.style import axis, literal, new_figure
+from gemviz.figures.style import axis, line, literal, new_figure, plane_figure
 from gemviz.scene.look import class_name
 
 # In three dimensions Plotly has few markers, and its crosses are too thin to see. So the next
@@ -75,8 +75,9 @@ def _plane(surface: Floats) -> go.Surface | go.Scatter:
     grid = _flat(surface)
     lines = np.hstack([each[:, ::_GRID_LINE_EVERY] for each in (grid, grid.transpose(0, 2, 1))])
     x, y = np.pad(lines, ((0, 0), (0, 0), (0, 1)), constant_values=np.nan).reshape(2, -1)
-    line = {"color": palette.translucent(palette.ABSTENTION, 0.45), "width": 1}
-    return go.Scatter(x=x, y=y, mode="lines", name=name, line=line, hoverinfo="skip")
+    return line(
+        x, y, name, palette.translucent(palette.ABSTENTION, 0.45), width=1, hoverinfo="skip"
+    )
 
 
 def _sphere(centre: Floats, radius: float, colour: str) -> go.Surface | go.Scatter:
@@ -87,16 +88,8 @@ def _sphere(centre: Floats, radius: float, colour: str) -> go.Surface | go.Scatt
         unit = np.array([np.cos(around) * ring, np.sin(around) * ring, np.cos(down)])
         return _sheet(centre[:, None, None] + radius * unit, "The ball", colour, 0.22)
     x, y = _flat(centre[:, None]) + radius * np.array([np.cos(turn), np.sin(turn)])
-    return go.Scatter(
-        x=x,
-        y=y,
-        mode="lines",
-        name="The ball",
-        line={"color": colour, "width": 2},
-        fill="toself",
-        fillcolor=palette.translucent(colour, 0.15),
-        hoverinfo="skip",
-    )
+    tint = palette.translucent(colour, 0.15)
+    return line(x, y, "The ball", colour, fill="toself", fillcolor=tint, hoverinfo="skip")
 
 
 def _add_ball(figure: go.Figure, space: FeatureSpace, ball: PlacedBall) -> None:
@@ -147,21 +140,12 @@ _MARGIN = {"l": 52, "r": 8, "t": 46, "b": 44, "autoexpand": False}
 
 
 def distance_figure(found: DistanceMap, sample: Sample, *, legend: bool = True) -> go.Figure:
-    window, (across, up) = sample.window, map(literal, sample.features)
-    fixed: dict[str, Any] = {
-        "fixedrange": True,
-        "automargin": False,
-        "showgrid": False,
-        "constrain": "domain",
-    }
-    figure = new_figure(
-        axis(across, range=[window.left, window.right], **fixed),
-        axis(up, range=[window.bottom, window.top], **fixed)
-        | ({"scaleanchor": "x"} if sample.equal_axes else {}),
-        margin=_MARGIN | ({} if legend else {"t": 4}),
-        showlegend=legend,
-        dragmode=False,
+    """The kernel's distance contours around one centre, under the examples."""
+    fixed, margin = (
+        {"fixedrange": True, "automargin": False},
+        _MARGIN | ({} if legend else {"t": 4}),
     )
+    figure = plane_figure(sample, fixed, margin=margin, showlegend=legend, dragmode=False)
     figure.update_layout(legend={"x": 0.5, "xanchor": "center", "y": 1})
     grid = {"x": found.across, "y": found.up, "showscale": False}
     farthest = np.nanmax(found.distance, initial=0) or 1
@@ -183,7 +167,7 @@ def distance_figure(found: DistanceMap, sample: Sample, *, legend: bool = True) 
         **lines,
     )
     figure.add_traces(class_marks(sample.points[:_MOST_PROBED].T, sample))
-    if found.ball and found.ball.edge is not None and found.overshoot is not None:
+    if found.edge is not None and found.overshoot is not None:
         figure.add_contour(
             z=np.minimum(found.overshoot, 1e6).astype(np.float32),
             name="Largest ball of one class",
@@ -191,7 +175,7 @@ def distance_figure(found: DistanceMap, sample: Sample, *, legend: bool = True) 
             line={"color": palette.INK, "width": 2.5},
             **lines,
         )
-        edge = sample.points[[found.ball.edge]].T
+        edge = sample.points[[found.edge]].T
         stop = marks(edge, "Stops it", color=palette.INK, symbol="circle-open", size=14)
         figure.add_trace(stop.update(showlegend=False))
     centre = marks(found.centre[:, None], "Centre", color=palette.INK, size=7)

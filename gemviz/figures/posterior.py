@@ -11,7 +11,7 @@ from gemviz.data.sample import Sample
 from gemviz.experiments.posterior import Breakdown, CandidateGroups, NoiseBound, VoteMap
 from gemviz.figures import palette
 from gemviz.figures.feature_space import class_marks, marks
-from gemviz.figures.style import axis, literal, new_figure
+from gemviz.figures.style import axis, bars, literal, new_figure, plane_figure
 from gemviz.formatting import counted, estimate, percent
 from gemviz.scene.building import MOST_POINTS
 from gemviz.scene.look import class_name
@@ -58,14 +58,8 @@ def _layers(votes: VoteMap, classes: tuple[str, ...]) -> list[dict[str, Any]]:
 
 def vote_figure(votes: VoteMap, sample: Sample, compression: Ints) -> go.Figure:
     """The votes under the examples, with rings on the drawn list's compression set."""
-    window, (across, up) = sample.window, map(literal, sample.features)
-    frame: dict[str, Any] = {"showgrid": False, "mirror": True, "constrain": "domain"}
-    figure = new_figure(
-        axis(across, range=[window.left, window.right], constraintoward="right", **frame),
-        axis(up, range=[window.bottom, window.top], **frame)
-        | ({"scaleanchor": "x"} if sample.equal_axes else {}),
-    )
-    figure.update_layout(legend={"x": 1, "xanchor": "right"})
+    figure = plane_figure(sample, {"mirror": True})
+    figure.update_layout(xaxis_constraintoward="right", legend={"x": 1, "xanchor": "right"})
     examples = class_marks(sample.points[:MOST_POINTS].T, sample)
     faint = {"marker": {"opacity": 0.6, "size": 4.5}, "hoverinfo": "skip"}
     ring = {"color": palette.INK, "symbol": "circle-open", "size": 11}
@@ -82,7 +76,7 @@ def _count_axis(title: str, counts: Ints) -> dict[str, Any]:
 
 
 def candidates_figure(groups: CandidateGroups) -> go.Figure:
-    """The axes span the contending lists. Hopeless ones would squeeze those into a corner."""
+    """The lists by errors and size. The axes span the likely ones, which others would crowd."""
     figure = new_figure(
         _count_axis("Training errors", groups.errors[groups.contending]),
         _count_axis("Compression size k", groups.sizes[groups.contending]),
@@ -123,15 +117,9 @@ def candidates_figure(groups: CandidateGroups) -> go.Figure:
                 "line": {"width": 0},
             },
         )
-    figure.add_scatter(
-        x=[int(groups.errors[groups.drawn])],
-        y=[int(groups.sizes[groups.drawn])],
-        name="This draw",
-        mode="markers",
-        hoverinfo="skip",
-        marker={"symbol": "diamond", "size": 9, "color": palette.INK},
-    )
-    return figure
+    drawn = np.array([groups.errors, groups.sizes])[:, [groups.drawn]]
+    diamond = marks(drawn, "This draw", symbol="diamond", size=9, color=palette.INK)
+    return figure.add_trace(diamond.update(hoverinfo="skip"))
 
 
 _SUBJECT_COLOURS = (palette.BOUND, palette.colour(5), palette.ABSTENTION)
@@ -143,7 +131,7 @@ def _signed(change: float) -> str:
     return f"{'−' if change < 0 else '+'}{percent(round(abs(change), 6))}"
 
 
-def _bars(names: Sequence[str], longest: float) -> go.Figure:
+def _rows_figure(names: Sequence[str], longest: float) -> go.Figure:
     """One row for each name, from the top, with room for a number after the longest bar."""
     rows = axis(
         categoryorder="array",
@@ -158,43 +146,27 @@ def _bars(names: Sequence[str], longest: float) -> go.Figure:
 
 def breakdown_figure(breakdown: Breakdown) -> go.Figure:
     """A waterfall from the training errors to Theorem 5."""
-    steps, total = breakdown.steps, "Bound (Theorem 5)"
-    figure = _bars([*(step.name for step in steps), total], max(step.after for step in steps))
+    names, ends = [*breakdown.names, "Bound (Theorem 5)"], np.array([0, *breakdown.totals])
+    changes, starts = np.diff(ends).tolist(), np.minimum(ends[:-1], ends[1:]).tolist()
     colours = [
-        palette.ABSTENTION if step.nats is None else palette.colour(2 if step.nats < 0 else 1)
-        for step in steps
+        palette.ABSTENTION if nats is None else palette.colour(2 if nats < 0 else 1)
+        for nats in breakdown.nats
     ]
-    figure.add_bar(
-        y=[*(step.name for step in steps), total],
-        base=[*(min(step.before, step.after) for step in steps), 0],
-        x=[*(abs(step.change) for step in steps), breakdown.bound],
-        text=[*(_signed(step.change) for step in steps), percent(breakdown.bound)],
-        marker_color=[*colours, palette.BOUND],
-        orientation="h",
-        textposition="outside",
-        cliponaxis=False,
-        hoverinfo="skip",
-    )
-    return figure
+    lengths = np.abs([*changes, breakdown.bound])
+    texts = [*map(_signed, changes), percent(breakdown.bound)]
+    steps = bars(names, lengths, texts, base=[*starts, 0], marker_color=[*colours, palette.BOUND])
+    return _rows_figure(names, max(breakdown.totals)).add_trace(steps)
 
 
 def statements_figure(statements: Sequence[NoiseBound]) -> go.Figure:
     """A bar for each bound, coloured by what it bounds, and a mark at that true risk."""
-    figure = _bars([row.name for row in statements], max(row.upper for row in statements))
+    figure = _rows_figure([row.name for row in statements], max(row.upper for row in statements))
     subjects = dict.fromkeys(row.subject for row in statements)
     for subject, colour, pattern in zip(subjects, _SUBJECT_COLOURS, _SUBJECT_PATTERNS, strict=True):
         rows = [row for row in statements if row.subject == subject]
-        figure.add_bar(
-            y=[row.name for row in rows],
-            x=[row.upper for row in rows],
-            name=subject,
-            text=[percent(row.upper) for row in rows],
-            orientation="h",
-            textposition="outside",
-            cliponaxis=False,
-            hoverinfo="skip",
-            marker={"color": colour, "pattern": {"shape": pattern, **_PATTERN}},
-        )
+        names, uppers = [row.name for row in rows], [row.upper for row in rows]
+        marker = {"color": colour, "pattern": {"shape": pattern, **_PATTERN}}
+        figure.add_trace(bars(names, uppers, map(percent, uppers), name=subject, marker=marker))
     if risks := {row.name: row.risk for row in statements if row.risk}:
         figure.add_scatter(
             y=list(risks),

@@ -1,10 +1,14 @@
 """One look for every figure: a colour-blind-safe palette that suits light and dark pages."""
 
 import html
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 
+from gemviz.data.sample import Sample
 from gemviz.figures.palette import GRID, INK
 
 
@@ -38,3 +42,35 @@ def new_figure(x: dict[str, Any], y: dict[str, Any], **layout: Any) -> go.Figure
         "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
     }
     return go.Figure(layout=base | layout)
+
+
+def line(
+    x: ArrayLike,
+    y: ArrayLike,
+    name: str | None,
+    colour: str,
+    *,
+    width: float = 2,
+    dash: str | None = None,
+    **trace: Any,
+) -> go.Scatter:
+    """A curve. `trace` adds to its properties, or replaces them."""
+    style = {"color": colour, "width": width, "dash": dash}
+    points = {"x": np.asarray(x).tolist(), "y": np.asarray(y).tolist()}
+    return go.Scatter(points | {"name": name, "mode": "lines", "line": style} | trace)
+
+
+def bars(names: Sequence[str], lengths: ArrayLike, texts: Iterable[str], **trace: Any) -> go.Bar:
+    """Horizontal bars, each with its text at its end."""
+    labels = {"text": list(texts), "textposition": "outside", "cliponaxis": False}
+    x = np.asarray(lengths).tolist()
+    return go.Bar({"y": names, "x": x, "orientation": "h", "hoverinfo": "skip"} | labels | trace)
+
+
+def plane_figure(sample: Sample, options: dict[str, Any], **layout: Any) -> go.Figure:
+    """An empty figure of the sample's window. `options` apply to both axes."""
+    window, (across, up) = sample.window, map(literal, sample.features)
+    shared = {"showgrid": False, "constrain": "domain"} | options
+    x = axis(across, range=[window.left, window.right]) | shared
+    y = axis(up, range=[window.bottom, window.top], scaleanchor="x" if sample.equal_axes else None)
+    return new_figure(x, y | shared, **layout)

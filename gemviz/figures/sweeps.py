@@ -11,7 +11,7 @@ from gemviz.experiments.engine import Frame
 from gemviz.experiments.noise import winning_ranges
 from gemviz.experiments.sweeps import SweepOverD
 from gemviz.figures import palette
-from gemviz.figures.style import axis, new_figure
+from gemviz.figures.style import axis, line, new_figure
 from gemviz.learners.contract import D
 
 
@@ -25,14 +25,13 @@ def _two_panels(x: dict[str, Any], top: dict[str, Any], bottom: dict[str, Any]) 
 
 
 def d_sweep_figure(sweep: SweepOverD, chosen: int) -> go.Figure:
-    """`chosen` is the d to mark."""
+    """The bounds, the true risk and abstention against d, with a line at `chosen`."""
     figure = _two_panels(axis(D.label), axis("Risk", share=True), axis("Abstains", share=True))
     mode = "lines+markers" if len(sweep) < 15 else "lines"
     d = sweep.numbers.tolist()
 
     def curve(values: Floats, name: str, colour: str, **more: Any) -> None:
-        line = {"color": colour, "width": 2}
-        figure.add_scatter(x=d, y=values.tolist(), name=name, mode=mode, line=line, **more)
+        figure.add_trace(line(d, values, name, colour, mode=mode, **more))
 
     curve(sweep.lower, "Lower bound", palette.BOUND, showlegend=False)
     curve(sweep.upper, "Certified", palette.BOUND, fill="tonexty", fillcolor=palette.BOUND_FILL)
@@ -41,19 +40,12 @@ def d_sweep_figure(sweep: SweepOverD, chosen: int) -> go.Figure:
         curve(sweep.truth, "True risk", palette.TRUE_RISK)
         name = "Abstains"
     hatched = {"shape": "/", "fgcolor": palette.ABSTENTION, "solidity": 0.15}
-    curve(
-        sweep.abstention,
-        name,
-        palette.ABSTENTION,
-        yaxis="y2",
-        fill="tozeroy",
-        fillpattern=hatched,
-        fillcolor="rgba(0,0,0,0)",
-    )
+    fill = {"fill": "tozeroy", "fillpattern": hatched, "fillcolor": "rgba(0,0,0,0)"}
+    curve(sweep.abstention, name, palette.ABSTENTION, yaxis="y2", **fill)
     at = min(chosen, d[-1])
     name = f"d = {chosen:,}" if at == chosen else f"d = {chosen:,} (the same as {at:,})"
-    line = {"color": palette.INK, "dash": "dot", "width": 1.5}
-    figure.add_vline(at, line=line, name=name, showlegend=True)
+    stroke = {"color": palette.INK, "dash": "dot", "width": 1.5}
+    figure.add_vline(at, line=stroke, name=name, showlegend=True)
     return figure.update_layout(
         hovermode="x unified", hoversubplots="axis", legend_traceorder="normal"
     )
@@ -110,24 +102,16 @@ def noise_sweep_figure(
     )
     bounds, risks = frame.upper.reshape(-1, 2).T, frame.truth.reshape(-1, 2).T
     ranges = winning_ranges(np.array(noises), bounds)
-    marks = {"x": noises, "customdata": noises, "mode": "lines+markers"}
+    marks: dict[str, Any] = {"customdata": noises, "mode": "lines+markers"}
     upright = {"y0": 0, "y1": 1, "yref": "paper"}
     for place, (name, colour) in enumerate(zip(names, _COLOURS, strict=True)):
-        figure.add_scatter(
-            y=bounds[place].tolist(),
-            name=f"{name}: bound",
-            line={"color": colour, "width": 2.5},
-            marker={"symbol": palette.marker(2 * place), "size": 8},
-            **marks,
-        )
+        symbol = palette.marker(2 * place)
+        bound = line(noises, bounds[place], f"{name}: bound", colour, width=2.5, **marks)
+        figure.add_trace(bound.update(marker={"symbol": symbol, "size": 8}))
         if frame.has_truth:
-            figure.add_scatter(
-                y=risks[place].tolist(),
-                name=f"{name}: true risk",
-                line={"color": colour, "width": 1.5, "dash": "dot"},
-                marker={"symbol": f"{palette.marker(2 * place)}-open", "size": 6},
-                **marks,
-            )
+            risk = line(noises, risks[place], f"{name}: true risk", colour, width=1.5, **marks)
+            hollow = {"symbol": f"{symbol}-open", "size": 6}
+            figure.add_trace(risk.update(line_dash="dot", marker=hollow))
         won = [(start, end) for start, end, winner in ranges if winner == place]
         for number, (start, end) in enumerate(won):
             figure.add_shape(
@@ -141,5 +125,5 @@ def noise_sweep_figure(
                 showlegend=number == 0,
                 **upright,
             )
-    line = {"color": palette.INK, "width": 1, "dash": "dash"}
-    return figure.add_shape(type="line", x0=current, x1=current, line=line, **upright)
+    stroke = {"color": palette.INK, "width": 1, "dash": "dash"}
+    return figure.add_shape(type="line", x0=current, x1=current, line=stroke, **upright)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral, Real
-from typing import Any, ClassVar, NamedTuple, Protocol, Self, runtime_checkable
+from typing import Any, ClassVar, Protocol, Self, runtime_checkable
 
 import numpy as np
 
@@ -128,11 +128,6 @@ class ScoringSteps(Protocol):
         """`stopped_at(step).classifier.scores(X)` for each step. Step 0 is before any pick."""
 
 
-class BestTry(NamedTuple):
-    fit: Fit
-    is_first: bool  # whether it is the fit that `Learner.fit` gives
-
-
 # Gives that many new examples from the training's distribution: points and class numbers.
 DrawExamples = Callable[[int], tuple[Floats, Ints]]
 
@@ -206,12 +201,12 @@ class Learner(ABC):
 
     def best_of(
         self, tries: int, training: Training, draw: DrawExamples, rng: np.random.Generator
-    ) -> BestTry:
+    ) -> Fit:
         """Cheat: learn `tries` times and keep the best-looking certificate, which voids it."""
-        best = first = self.fit(training)
+        best = self.fit(training)
         for point, label in zip(*draw(tries - 1), strict=True):
             best = self._better(best, training.starting_from(point, label))
-        return BestTry(best, best is first)
+        return best
 
     def _better(self, best: Fit, training: Training) -> Fit:
         return min(best, self.fit(training), key=lambda fit: len(fit.compression))

@@ -51,7 +51,7 @@ def test_the_stack_draws_each_interval_once_over_its_pages(results):
             x, y = traces[name].x, traces[name].y
             for number, lower, upper in zip(x[::3], y[::3], y[1::3], strict=True):
                 assert number not in bars
-                bars[number] = lower <= coverage.truth[number - 1] <= upper
+                bars[number] = lower <= coverage.truth[int(number) - 1] <= upper
                 assert bars[number] == name.endswith("holds")
     assert sorted(bars) == list(range(1, 151))
 

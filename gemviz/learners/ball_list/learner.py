@@ -10,7 +10,7 @@ from gemviz.bounds import hammer_binomial_bound
 from gemviz.kernels.base import require_number
 from gemviz.learners.ball_list.candidates import KAPPA, TEMPERATURE, BallListRun, Candidates
 from gemviz.learners.ball_list.certificate import BallListEvidence
-from gemviz.learners.contract import BestTry, DrawExamples, Fit, Learner, Training
+from gemviz.learners.contract import DrawExamples, Fit, Learner, Training
 from gemviz.learners.references import SHAH
 from gemviz.progress import Progress, quietly
 
@@ -76,7 +76,7 @@ class BallList(Learner):
 
     def best_of(
         self, tries: int, training: Training, draw: DrawExamples, rng: np.random.Generator
-    ) -> BestTry:
+    ) -> BallListFit:
         run = self.fit(training).run
         posterior = run.posterior
         draws = np.array([run.chosen, *(posterior.choose(rng) for _ in range(tries - 1))])
@@ -90,4 +90,4 @@ class BallList(Learner):
         best = int(draws[bounds.argmin()])
         evidence = BallListEvidence.of(posterior.drawn(best), self.kappa)
         rival = replace(run, balls=run.candidates.balls(best), evidence=evidence, chosen=best)
-        return BestTry(BallListFit(training, rival), best == run.chosen)
+        return BallListFit(training, rival)

@@ -68,9 +68,9 @@ def show_calculator() -> None:
 
 
 def _show_answer(curves: BoundCurves, beta: float) -> None:
-    bounds, at = curves.bounds, curves.chosen
-    lower, upper = float(bounds.lower[at]), float(bounds.upper[at])
-    one_sided = float(bounds.one_sided[at])
+    at = curves.chosen
+    lower, upper = float(curves.lower[at]), float(curves.upper[at])
+    one_sided = float(curves.one_sided[at])
     st.html(
         f'<div class="gv-card"><p class="gv-small">Certified risk, with confidence '
         f"{confidence(beta)}</p>"
@@ -79,24 +79,24 @@ def _show_answer(curves: BoundCurves, beta: float) -> None:
     )
     show_gauge(lower, upper, "The interval")
     rows = {
-        "Test-set bound": bounds.held_out,
-        "Upper bound alone (Theorem 1)": bounds.one_sided,
-        "Top of the interval (Theorem 2)": bounds.upper,
-        "Classical compression": bounds.classical,
+        "Test-set bound": curves.held_out,
+        "Upper bound alone (Theorem 1)": curves.one_sided,
+        "Top of the interval (Theorem 2)": curves.upper,
+        "Classical compression": curves.classical,
     }
     values = [float(curve[at]) for curve in rows.values()]
     names = {"Bound": list(rows)}
     shown = {**names, "Risk at most": [*map(percent, values)]}
     show_table(shown, "bound-values", {**names, "upper": values})
     columns = {
-        "k": bounds.k,
-        "N": bounds.n,
-        "beta": bounds.beta,
-        "Theorem 2, lower": bounds.lower,
-        "Test-set bound": bounds.held_out,
-        "Theorem 1": bounds.one_sided,
-        "Theorem 2": bounds.upper,
-        "Classical compression": bounds.classical,
+        "k": curves.k,
+        "N": curves.n,
+        "beta": curves.beta,
+        "Theorem 2, lower": curves.lower,
+        "Test-set bound": curves.held_out,
+        "Theorem 1": curves.one_sided,
+        "Theorem 2": curves.upper,
+        "Classical compression": curves.classical,
     }
     listed = {name: column.tolist() for name, column in columns.items()}
     download_table("Curves as CSV", listed, "bound-curves")
@@ -148,8 +148,8 @@ def show_planner() -> None:
 
 
 def _show_promise(answer: str, condition: str, curves: BoundCurves, beta: float) -> None:
-    bounds, at = curves.bounds, curves.chosen
-    promise, top = percent(float(bounds.one_sided[at])), percent(float(bounds.upper[at]))
+    at = curves.chosen
+    promise, top = percent(float(curves.one_sided[at])), percent(float(curves.upper[at]))
     st.html(
         f'<div class="gv-card"><p class="gv-headline">{answer}</p><p>{condition} promises a risk '
         f"of at most <b>{promise}</b> with confidence {confidence(beta)}. "

@@ -11,7 +11,7 @@ from gemviz.arrays import Floats
 from gemviz.balls.classifier import Balls
 from gemviz.data.sample import Sample
 from gemviz.errors import InputError
-from gemviz.experiments.comparison import Covering
+from gemviz.experiments.comparison import examples_per_ball
 from gemviz.experiments.contenders import Contender
 from gemviz.experiments.distances import DistanceMap, distance_map
 from gemviz.experiments.feature_space import (
@@ -37,7 +37,7 @@ COVERING_LEAD = (
     "A kernel that suits the data covers the examples with a few large balls. "
     "Point at a mark to light its ball."
 )
-_MOST = 0.9
+_COVERED = 0.9
 
 
 def show_covering(outcomes: Mapping[str, Outcome], viewer: str, height: float) -> None:
@@ -45,9 +45,9 @@ def show_covering(outcomes: Mapping[str, Outcome], viewer: str, height: float) -
     coverings, curves = {}, []
     for picture, (name, outcome) in enumerate(outcomes.items()):
         if isinstance(balls := outcome.fit.classifier, Balls) and len(outcome.sample.y):
-            coverings[name] = Covering.of(balls, outcome.sample.X)
-            taken = coverings[name].taken.tolist()
-            curves.append({"picture": picture, "name": name, "taken": taken})
+            taken = examples_per_ball(balls, outcome.sample.X)
+            coverings[name] = taken.cumsum() / len(outcome.sample.y)
+            curves.append({"picture": picture, "name": name, "taken": taken.tolist()})
     if not coverings:
         st.info("This chart needs examples, and a learner that covers them with balls.")
         return
@@ -59,18 +59,15 @@ def show_covering(outcomes: Mapping[str, Outcome], viewer: str, height: float) -
         module="cover",
         details={"curves": curves, "viewer": viewer},
     )
-    st.caption(
-        "  \n".join(_covering_caption(name, covering) for name, covering in coverings.items())
-    )
+    st.caption("  \n".join(_covering_caption(name, shares) for name, shares in coverings.items()))
 
 
-def _covering_caption(name: str, covering: Covering) -> str:
-    count, needed = len(covering.taken), covering.balls_for(_MOST)
-    if needed is None:
-        reach = f"only {percent(covering.shares[-1])} with its {counted(count, 'ball')}"
-    else:
-        reach = f"{_MOST:.0%} with {needed:,} of its {counted(count, 'ball')}"
-    return f"**{plain(name)}** covers {reach}."
+def _covering_caption(name: str, shares: Floats) -> str:
+    balls = counted(len(shares), "ball")
+    if shares[-1] < _COVERED:
+        return f"**{plain(name)}** covers only {percent(shares[-1])} with its {balls}."
+    needed = shares.searchsorted(_COVERED) + 1
+    return f"**{plain(name)}** covers {_COVERED:.0%} with {needed:,} of its {balls}."
 
 
 DISTANCES_LEAD = (
@@ -126,7 +123,7 @@ def show_distances(
         found = distance_map(sample, kernel, sample.points[0])
         reading = f"**Back at the first example.** {plain(error)}"
     else:
-        reading = _reading(found, sample)
+        reading = _distance_caption(found, sample)
     show_chart(
         distance_figure(found, sample, legend=alone),
         key,
@@ -153,13 +150,13 @@ def show_all_distances(sample: Sample, contenders: Sequence[Contender]) -> None:
                 st.warning(plain(error))
 
 
-def _reading(found: DistanceMap, sample: Sample) -> str:
-    if found.ball is None:
+def _distance_caption(found: DistanceMap, sample: Sample) -> str:
+    if found.label is None:
         return "There are no examples yet."
-    name = plain(sample.classes[found.ball.label])
-    if found.ball.edge is None:
+    name = plain(sample.classes[found.label])
+    if found.edge is None:
         return f"Every example is of class {name}, so nothing would stop a ball."
-    held = counted(found.ball.held, "example")
+    held = counted(found.held, "example")
     return f"A ball from here holds **{held}** of class {name} before it meets another class."
 
 
@@ -193,7 +190,7 @@ def show_feature_space(sample: Sample, kernel: Kernel, fit: Fit) -> None:
         height=29,
         module="turn" if solid else "chart",
     )
-    st.caption(" ".join(_remarks(space, sample, ball)))
+    st.caption(" ".join(_space_remarks(space, sample, ball)))
 
 
 def _choose_ball(count: int) -> int:
@@ -210,7 +207,7 @@ def _share(lost: float) -> str:
     return "under 1%" if lost < 0.01 else "over 99%" if lost > 0.99 else f"{lost:.0%}"
 
 
-def _remarks(space: FeatureSpace, sample: Sample, ball: PlacedBall | None) -> list[str]:
+def _space_remarks(space: FeatureSpace, sample: Sample, ball: PlacedBall | None) -> list[str]:
     remarks = ["This feature space is flat."]
     if len(space.names) == MOST_AXES:
         remarks = ["Drag to turn, or use the arrow keys."]

@@ -191,7 +191,6 @@ def _reasons(duel: Duel) -> list[str]:
 
 def show_breakdown(duel: Duel) -> None:
     breakdown = Breakdown.of(duel.run.evidence, duel.beta)
-    steps = breakdown.steps
     verdict = "gains" if breakdown.bound < breakdown.classical else "loses"
     if percent(breakdown.bound) == percent(breakdown.classical):
         verdict = "changes next to nothing"
@@ -206,15 +205,11 @@ def show_breakdown(duel: Duel) -> None:
             "draw is spread over many lists that are nearly as good."
         )
         shown: dict[str, Sequence[object]] = {
-            "Step": [step.name for step in steps],
+            "Step": breakdown.names,
             "Why": _reasons(duel),
-            "Nats": ["" if s.nats is None else f"{s.nats:z.1f}".replace("-", "−") for s in steps],
+            "Nats": ["" if x is None else f"{x:z.1f}".replace("-", "−") for x in breakdown.nats],
         }
-        saved: dict[str, Sequence[object]] = {
-            **shown,
-            "Nats": [step.nats for step in steps],
-            "Bound so far": [step.after for step in steps],
-        }
+        saved = shown | {"Nats": breakdown.nats, "Bound so far": breakdown.totals}
         show_table(shown, "breakdown-steps", saved)
         st.caption("A cost in nats is −ln of a chance. Its bar depends on the order of the steps.")
 

@@ -1,7 +1,7 @@
 """Contenders on one sample: the best of them, its confirmation, and everyone's numbers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import streamlit as st
 
@@ -87,35 +87,32 @@ def show_numbers(comparison: Comparison) -> None:
     st.caption(" ".join(notes))
 
 
-@dataclass(frozen=True)
-class _Confirmation:
-    name: str
-    fresh: Settings
-
-
 def offer_confirmation(name: str, choice: Settings) -> None:
-    """One for each sample on which a choice was made. It stays, whatever is changed afterwards."""
+    """Offer to fit the winner on a fresh sample, once for each sample on which it was chosen.
+
+    The result stays, since drawing until the bound looks good would void it.
+    """
     if not choice.data.dataset.generated:
         st.caption("These data have no fresh sample. The Your data page can set rows aside.")
         return
     if not lecture.shown("confirm", "Confirm on a fresh sample"):
         return
-    made: dict[DataSettings, _Confirmation] = st.session_state.setdefault("confirmed", {})
+    made: dict[DataSettings, tuple[str, Settings]] = st.session_state.setdefault("confirmed", {})
 
     def draw() -> None:
         fresh = replace(choice, data=replace(choice.data, seed=fresh_seed()))
-        made.setdefault(choice.data, _Confirmation(name, fresh))
+        made.setdefault(choice.data, (name, fresh))
 
     if choice.data not in made:
         about = "Fits the winner once more, on new examples that had no say in the choice."
         st.button("Confirm on a fresh sample", on_click=draw, help=about)
         return
-    confirmed = made[choice.data]
-    fresh = replace(confirmed.fresh, beta=choice.beta)
+    confirmed, fresh = made[choice.data]
+    fresh = replace(fresh, beta=choice.beta)
     outcome = Outcome.of(fresh.data.sample(), fresh.learner, fresh.beta, fresh.data.seed)
     certificate = outcome.certificate
     sentences = [
-        f"**{plain(confirmed.name)}** with d = {fresh.d:,}, on a fresh sample (seed "
+        f"**{plain(confirmed)}** with d = {fresh.d:,}, on a fresh sample (seed "
         f"{fresh.data.seed}): k = {certificate.k:,}, and the risk is "
         f"**{interval(certificate.lower, certificate.upper)}**."
     ]

@@ -62,10 +62,8 @@ def test_both_contenders_are_the_estimators():
 
 
 def test_a_round_of_the_sweep_is_the_duel_at_its_level():
-    sweep, duel = (
-        NoiseSweep(SAMPLES, GEM(), levels=(0.0, 0.2)),
-        Duel.of(SAMPLES.at(0.2), GEM(), seed=4),
-    )
+    sweep = NoiseSweep(SAMPLES, GEM(), levels=(0.0, 0.2))
+    duel = Duel.of(SAMPLES.at(0.2), GEM(), seed=4)
     frame = sweep.frame(sweep.run_round(1), duel.beta)
     assert frame.upper.tolist() == [duel.rival.certificate.upper, duel.certificate.upper]
     assert frame.truth.tolist() == [duel.rival.risk.value, duel.ball_list.risk.value]
@@ -83,10 +81,10 @@ def test_winning_ranges_end_where_the_lines_cross():
 def test_breakdown_passes_the_classical_bound_and_ends_at_theorem_5(beta, changes):
     evidence = replace(RUN.evidence, **changes)
     breakdown, bounds = Breakdown.of(evidence, beta), evidence.certificate(beta).bounds
-    assert breakdown.steps[0].after == evidence.errors / (200 - evidence.size)
+    assert breakdown.totals[0] == evidence.errors / (200 - evidence.size)
     assert breakdown.classical == pytest.approx(bounds.classical)
-    assert sum(step.change for step in breakdown.steps) == pytest.approx(bounds.theorem_5)
-    assert [step.change >= 0 for step in breakdown.steps[:-1]] == [True] * 5
+    assert breakdown.bound == pytest.approx(bounds.theorem_5)
+    assert (np.diff([0, *breakdown.totals[:-1]]) >= 0).tolist() == [True] * 5
 
 
 @pytest.mark.slow
