@@ -223,13 +223,17 @@ PLANAR = (
 )
 
 
-RULE: TextField = TextField(
+def _check_rule(text: str) -> None:
+    rule_dataset(Rule(text))
+
+
+RULE = TextField(
     name="rule",
     label="Class B where",
     help="A condition on x1 and x2, which run from −5 to 5. Compare with < or >, join with and, or "
     "and not, and use the functions of a feature map. Press Enter to apply.",
     default="x1^2 - x2 > 1",
-    check=lambda text: rule_dataset(Rule(text)),
+    check=_check_rule,
 )
 
 

@@ -88,8 +88,16 @@ class PairedStudy(Series):
         """A study of the data that a link or a page describes."""
         if data.dataset.by_hand:
             raise InputError("Points placed by hand cannot be drawn again. Choose another dataset.")
-        options = data.dataset.options | {"n": data.n, "noise": data.noise, "seed": data.seed}
-        return cls(data.dataset.source, contenders, samples=samples, **options)
+        source, options = data.dataset.source, data.dataset.options
+        return cls(
+            source,
+            contenders,
+            samples=samples,
+            n=data.n,
+            noise=data.noise,
+            seed=data.seed,
+            **options,
+        )
 
     @cached_property
     def lineup(self) -> tuple[Contender, ...]:
