@@ -13,10 +13,10 @@ from gemviz.scene.look import GREY
 from gemviz.scene.model import EDITED
 from gemviz.ui import state
 from gemviz.ui.controls import control
+from gemviz.ui.elements import plain
 from gemviz.ui.page import current_sample, page
 from gemviz.ui.pictures import SHARED_SLIDERS, show_pictures
 from gemviz.ui.saving import offer_code, offer_files
-from gemviz.ui.text import plain
 from gemviz.ui.views import kernels, lineup, many_samples, side_by_side, sweeps
 
 SHOW = ChoiceField(

@@ -6,10 +6,9 @@ import streamlit as st
 
 from gemviz.experiments.coverage import read_study
 from gemviz.ui import jobs, lecture, state
-from gemviz.ui.charts import download_table
 from gemviz.ui.controls import control
+from gemviz.ui.elements import download_table, plain
 from gemviz.ui.page import page
-from gemviz.ui.text import plain
 from gemviz.ui.views import coverage as views
 from gemviz.ui.views import trial
 

@@ -6,8 +6,8 @@ from gemviz.settings import Settings
 from gemviz.tabular import SampleQuestion
 from gemviz.ui import jobs, sidebar
 from gemviz.ui.controls import control
+from gemviz.ui.elements import plain
 from gemviz.ui.page import page
-from gemviz.ui.text import plain
 from gemviz.ui.your_data.method import choose_method
 from gemviz.ui.your_data.plan import FIT, Plan, certify_when_asked
 from gemviz.ui.your_data.predict_view import show_predict_step

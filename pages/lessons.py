@@ -9,11 +9,10 @@ from gemviz.lessons.figures import FIGURES
 from gemviz.lessons.lesson import Setup
 from gemviz.ui import lecture, lessons, sidebar, state
 from gemviz.ui.address import link_to
-from gemviz.ui.charts import download
 from gemviz.ui.controls import control
+from gemviz.ui.elements import download, plain
 from gemviz.ui.entry import TITLES
 from gemviz.ui.page import current_sample, page, usable
-from gemviz.ui.text import plain
 
 with page("lessons", controls=(), steps=("lesson",)) as settings:
     course = read_course()

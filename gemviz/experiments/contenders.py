@@ -26,6 +26,10 @@ from gemviz.learners.catalogue import ALGORITHM, LEARNERS, as_learner, learner_t
 from gemviz.learners.contract import D, Learner
 
 LONGEST_NAME = 40
+# A list, or a mapping from names. Each item is a kernel, a Learner or an estimator.
+Entries = Sequence[Any] | Mapping[str, Any]
+# A name if one was given, and a whole learner or a kernel that awaits one.
+Entry = tuple[str | None, Kernel | Learner]
 
 
 @dataclass(frozen=True)
@@ -159,12 +163,6 @@ def _description(learner: Learner, everyone: Sequence[Learner]) -> str:
         description = ", ".join([kernel_title(learner.kernel), *apart.values()])
     several_learners = len({type(other) for other in everyone}) > 1
     return f"{learner.title} · {description}" if several_learners else description
-
-
-# A list, or a mapping from names. Each item is a kernel, a Learner or an estimator.
-Entries = Sequence[Any] | Mapping[str, Any]
-# A name if one was given, and a whole learner or a kernel that awaits one.
-Entry = tuple[str | None, Kernel | Learner]
 
 
 def checked_entries(entries: Entries, argument: str) -> tuple[Entry, ...]:

@@ -78,7 +78,10 @@ class SplitSweep(Sweep):
         rates = [[[rate.value for rate in split.truths] for split in rest] for _, *rest in rounds]
         failures = np.rint(np.swapaxes(rates, 1, 2) * n_test).astype(np.intp)
         same_learner, rival = holdout_bound(n_test, failures, beta).mean(axis=0)
-        certificate, left_out = both.one_sided_upper.mean(), (both.k - risk.k).mean() / self.n
+        # The blocker of GEM's last finite ball is in k, and lies in no ball.
+        blockers = [each.evidence.certificate(beta, self.classes).may_abstain for each in wholes]
+        left_out = (both.k - risk.k + blockers).mean() / self.n
+        certificate = both.one_sided_upper.mean()
         return SplitBounds(self.n, n_test, float(certificate), same_learner, rival, float(left_out))
 
 

@@ -13,15 +13,18 @@ from gemviz.arrays import Flags, Floats, Ints
 from gemviz.bounds.inversion import clopper_pearson
 from gemviz.data.sample import TEST_POINTS
 from gemviz.errors import InputError
-from gemviz.experiments.engine import (
-    FIRST_CLASS,
-    RISK,
-    WRONG_OR_ABSTAINS,
-    Frame,
-    Series,
-)
+from gemviz.experiments.engine import FIRST_CLASS, RISK, WRONG_OR_ABSTAINS, Frame, Series
 from gemviz.formatting import counted, interval, percent, scientific
 from gemviz.learners.certificate import bounds_for
+
+_SHORT = ("within β", "too few to confirm", "over β, maybe by chance", "fails")
+_VERDICTS = (
+    "That is within the allowance.",
+    "That agrees with the guarantee, but these trials are too few to confirm this β.",
+    "That is over the allowance, but by no more than chance can explain.",
+    "That is more than chance can explain: the guarantee does not hold here.",
+)
+_MOST_CURVE_POINTS = 200
 
 
 @dataclass(frozen=True)
@@ -66,15 +69,6 @@ class Finding(IntEnum):
     UNCONFIRMED = 1
     OVER = 2
     BROKEN = 3
-
-
-_SHORT = ("within β", "too few to confirm", "over β, maybe by chance", "fails")
-_VERDICTS = (
-    "That is within the allowance.",
-    "That agrees with the guarantee, but these trials are too few to confirm this β.",
-    "That is over the allowance, but by no more than chance can explain.",
-    "That is more than chance can explain: the guarantee does not hold here.",
-)
 
 
 @dataclass(frozen=True)
@@ -153,9 +147,6 @@ class MissCount:
             f"{percent(self.rate)}, with 95% interval {interval(*self.interval)}, "
             f"where β = {scientific(self.beta)} is allowed. {self.verdict}"
         )
-
-
-_MOST_CURVE_POINTS = 200
 
 
 class Curves(NamedTuple):

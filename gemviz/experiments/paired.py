@@ -202,10 +202,10 @@ class PairedResults:
             "beta": [beta] * len(trials),
             "n": [study.n] * len(trials),
         }
-        columns |= {name: values.ravel().tolist() for name, values in standings.values.items()}
+        columns |= {name: [*values.ravel().tolist()] for name, values in standings.values.items()}
         if not study.table:
             columns["standard_error"] = [trial.truths[RISK].standard_error for trial in trials]
-        columns["outcome"] = standings.outcomes.ravel().tolist()
+        columns["outcome"] = [*standings.outcomes.ravel().tolist()]
         data: dict[str, object] = {"noise": float(study.noise), "resampled": "examples"}
         if study.table:
             names = "; ".join(study.table.features[column] for column in study.features or ())

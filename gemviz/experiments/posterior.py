@@ -18,6 +18,12 @@ from gemviz.learners.ball_list.certificate import BallListEvidence
 _MAP_SIDE = 208
 _HOPELESS = 1e-4
 _TEST_INPUTS = 50_000
+THIS_DRAW, AVERAGE, OTHER = (
+    "The list that was drawn",
+    "A fresh draw each time",
+    "Another classifier",
+)
+TEST_SHARE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,14 +113,6 @@ class Breakdown:
     @property
     def bound(self) -> float:
         return self.totals[-1]
-
-
-THIS_DRAW, AVERAGE, OTHER = (
-    "The list that was drawn",
-    "A fresh draw each time",
-    "Another classifier",
-)
-TEST_SHARE = 0.3
 
 
 @dataclass(frozen=True)

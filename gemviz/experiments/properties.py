@@ -15,6 +15,7 @@ from gemviz.formatting import counted
 from gemviz.learners.contract import Learner, Training
 
 Rows = tuple[int, ...]
+_FAILURES_SHRUNK = 5
 
 
 class ExamplePool:
@@ -154,9 +155,6 @@ COHERENCE_II = Property(
 )
 # In the paper's order. The upper bound needs the first two, and the lower bound all five.
 PROPERTIES = (PREFERENCE, COHERENCE_I, NON_ASSOCIATIVITY, NON_CONCENTRATED_MASS, COHERENCE_II)
-
-
-_FAILURES_SHRUNK = 5
 
 
 def _format_example(point: Floats, label: object) -> str:

@@ -14,6 +14,11 @@ from gemviz.arrays import Flags, Floats
 from gemviz.errors import InputError
 from gemviz.formatting import counted, percent
 
+# With fewer, Student's interval leans too hard on differences being normal.
+FEWEST_SAMPLES = 10
+_MISS_CHANCE = 0.05
+_AT_LIMIT = "†"
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -52,10 +57,6 @@ MEASURES = {
 }
 
 
-# With fewer, Student's interval leans too hard on differences being normal.
-FEWEST_SAMPLES = 10
-_MISS_CHANCE = 0.05
-_AT_LIMIT = "†"
 _WITH_ABSTENTIONS = (BOUND_WITH_ABSTENTIONS, TRUTH_WITH_ABSTENTIONS)
 
 

@@ -14,6 +14,10 @@ from gemviz.figures.style import axis, bars, line, literal, new_figure
 from gemviz.formatting import interval, percent
 from gemviz.learners.certificate import Bound
 
+_SPREAD = 0.2  # of a row's height, either way
+_GOLDEN = (5**0.5 - 1) / 2
+_MOST_LARGE_MARKS = 60
+
 
 def _ranges(bounds: Mapping[str, Bound], name: str, colour: str) -> go.Bar:
     lowers = [bound.lower or 0.0 for bound in bounds.values()]
@@ -72,10 +76,6 @@ def comparison_figure(comparison: Comparison) -> go.Figure:
     return figure
 
 
-_SPREAD = 0.2  # of a row's height, either way
-_GOLDEN = (5**0.5 - 1) / 2
-
-
 def differences_figure(standings: Standings) -> go.Figure:
     """A row for each other contender: its value minus the leader's, on the same samples."""
     (leader, *others), measure = standings.order, standings.measure
@@ -125,9 +125,6 @@ def differences_figure(standings: Standings) -> go.Figure:
             bgcolor=palette.PAPER,
         )
     return figure
-
-
-_MOST_LARGE_MARKS = 60
 
 
 def covering_figure(coverings: Mapping[str, Floats]) -> go.Figure:

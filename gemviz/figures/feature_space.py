@@ -20,6 +20,10 @@ _CIRCLE_STEPS = 65
 _GRID_LINE_EVERY = 4
 # Far enough that the box's corners and labels stay in view from every side.
 _CAMERA = {"eye": {"x": 1.5, "y": -1.5, "z": 0.55}, "center": {"x": 0, "y": 0, "z": -0.12}}
+# It is redrawn while the centre is dragged.
+_MOST_PROBED = 800
+# Fixed, so that the browser can work out where a point of the plane is drawn.
+_MARGIN = {"l": 52, "r": 8, "t": 46, "b": 44, "autoexpand": False}
 
 
 def marks(points: Floats, name: str, **marker: Any) -> go.Scatter | go.Scatter3d:
@@ -131,12 +135,6 @@ def feature_space_figure(
         ring = {"color": palette.INK, "symbol": "circle-open", "size": 13}
         figure.add_trace(marks(points, "Compression set", **ring))
     return figure
-
-
-# It is redrawn while the centre is dragged.
-_MOST_PROBED = 800
-# Fixed, so that the browser can work out where a point of the plane is drawn.
-_MARGIN = {"l": 52, "r": 8, "t": 46, "b": 44, "autoexpand": False}
 
 
 def distance_figure(found: DistanceMap, sample: Sample, *, legend: bool = True) -> go.Figure:

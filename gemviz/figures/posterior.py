@@ -18,6 +18,9 @@ from gemviz.scene.look import class_name
 
 _FULL_OPACITY = 0.5
 _SMALLEST_MARK, _LARGEST_MARK = 5, 56
+_SUBJECT_COLOURS = (palette.BOUND, palette.colour(5), palette.ABSTENTION)
+_SUBJECT_PATTERNS = ("", "/", ".")
+_PATTERN = {"fillmode": "overlay", "fgcolor": palette.PAPER, "solidity": 0.12}
 
 
 def _layer(votes: VoteMap, label: int, name: str, **style: Any) -> dict[str, Any]:
@@ -117,14 +120,9 @@ def candidates_figure(groups: CandidateGroups) -> go.Figure:
                 "line": {"width": 0},
             },
         )
-    drawn = np.array([groups.errors, groups.sizes])[:, [groups.drawn]]
+    drawn = np.array([groups.errors, groups.sizes], dtype=float)[:, [groups.drawn]]
     diamond = marks(drawn, "This draw", symbol="diamond", size=9, color=palette.INK)
     return figure.add_trace(diamond.update(hoverinfo="skip"))
-
-
-_SUBJECT_COLOURS = (palette.BOUND, palette.colour(5), palette.ABSTENTION)
-_SUBJECT_PATTERNS = ("", "/", ".")
-_PATTERN = {"fillmode": "overlay", "fgcolor": palette.PAPER, "solidity": 0.12}
 
 
 def _signed(change: float) -> str:

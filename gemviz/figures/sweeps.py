@@ -14,6 +14,9 @@ from gemviz.figures import palette
 from gemviz.figures.style import axis, line, new_figure
 from gemviz.learners.contract import D
 
+# Not the colours of the first two classes, which the pictures beside it use.
+_COLOURS = (palette.colour(2), palette.BOUND)
+
 
 def _two_panels(x: dict[str, Any], top: dict[str, Any], bottom: dict[str, Any]) -> go.Figure:
     shared = {"rangemode": "tozero"}
@@ -85,10 +88,6 @@ def setting_sweep_figure(frame: Frame, label: str, values: Sequence[str], unit: 
             **shared,
         )
     return figure
-
-
-# Not the colours of the first two classes, which the pictures beside it use.
-_COLOURS = (palette.colour(2), palette.BOUND)
 
 
 def noise_sweep_figure(

@@ -10,8 +10,8 @@ from gemviz.formatting import confidence, estimate, interval, percent
 from gemviz.learners.certificate import Certificate, CompressionEvidence
 from gemviz.learners.contract import Evidence
 from gemviz.scene.model import EDITED
-from gemviz.ui.charts import show_table
 from gemviz.ui.components import mount
+from gemviz.ui.elements import show_table
 
 
 def show_card(

@@ -9,7 +9,7 @@ from gemviz.errors import InputError
 from gemviz.fields import ChoiceField, ChoicesField, Field, FlagField, NumberField, T, TextField
 from gemviz.ui import lecture, pictures, state
 from gemviz.ui.components import mount
-from gemviz.ui.text import plain
+from gemviz.ui.elements import plain
 
 
 class _Refusal(NamedTuple):

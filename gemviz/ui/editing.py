@@ -13,7 +13,7 @@ from gemviz.errors import InputError
 from gemviz.experiments.outcome import Outcome, same_classifier
 from gemviz.export.script import POINTS_FILE, points_table
 from gemviz.settings import DataSettings
-from gemviz.ui.charts import download_table
+from gemviz.ui.elements import download_table
 
 _MOST_EDITED_SAMPLES, _MOST_UNDOS = 20, 100
 

@@ -17,9 +17,9 @@ from gemviz.settings import Settings
 from gemviz.ui import editing, lecture, pictures, state
 from gemviz.ui.certificate import show_equation, show_statements
 from gemviz.ui.controls import control
+from gemviz.ui.elements import plain
 from gemviz.ui.page import current_sample, current_settings
 from gemviz.ui.saving import offer_code, offer_files
-from gemviz.ui.text import plain
 
 _PICTURE_HEIGHT = "max(18rem, 100vh - 14.6rem)"
 

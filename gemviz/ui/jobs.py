@@ -18,7 +18,7 @@ from gemviz.experiments.engine import Series
 from gemviz.formatting import duration
 from gemviz.progress import Progress
 from gemviz.ui import state
-from gemviz.ui.text import plain
+from gemviz.ui.elements import plain
 from gemviz.ui.worker import (
     LONG_STEPS,
     PAGE_RUNS,

@@ -10,8 +10,8 @@ from gemviz.lessons.lesson import PREFIX, Lesson
 from gemviz.scene import Exhibit
 from gemviz.scene.exhibit import REPLAY
 from gemviz.ui import state
-from gemviz.ui.charts import show_chart
 from gemviz.ui.components import mount
+from gemviz.ui.elements import show_chart
 from gemviz.ui.pictures import show_pictures
 
 _PICTURE_HEIGHT = "max(16rem, 100vh - 18.5rem)"

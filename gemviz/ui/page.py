@@ -17,8 +17,8 @@ from gemviz.learners.catalogue import ALGORITHM, LEARNERS, read_learner
 from gemviz.settings import DATASET, Settings
 from gemviz.ui import address, editing, lecture, sidebar, state
 from gemviz.ui.components import WEB, serve_files
+from gemviz.ui.elements import plain
 from gemviz.ui.entry import TITLES, navigation
-from gemviz.ui.text import plain
 from gemviz.ui.worker import PAGE_RUNS
 
 _STYLE = f"<style>{(WEB / 'style.css').read_text(encoding='utf-8')}</style>"

@@ -14,8 +14,8 @@ from gemviz.scene import Exhibit
 from gemviz.scene.look import GREY
 from gemviz.settings import Settings
 from gemviz.ui import lecture, state
-from gemviz.ui.charts import download, download_table
 from gemviz.ui.controls import control
+from gemviz.ui.elements import download, download_table
 
 
 def offer_files(exhibit: Exhibit, *, with_greys: bool = True) -> None:

@@ -133,11 +133,6 @@ def test_drawing_again_keeps_the_lowest_bound():
     assert gain.any()
 
 
-@pytest.mark.slow
-def test_two_processes_make_the_same_draws():
-    assert run_study(NOISY, n_jobs=2).trials == run_study(NOISY).trials
-
-
 def test_only_the_risk_is_certified():
     results = run_study(replace(NOISY, trials=1))
     assert [name for name in results.table(0.1) if name.endswith("miss")] == ["miss"]

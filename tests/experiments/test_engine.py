@@ -1,5 +1,7 @@
-"""A researcher's own learner, estimator and distribution, here and on other workers."""
+"""The engine on a researcher's own learner, estimator and distribution, on any workers."""
 
+import subprocess
+import sys
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,10 +15,12 @@ from gemviz import GEMClassifier, PickToLearnClassifier
 from gemviz.cli import main
 from gemviz.data import Distribution, Rule
 from gemviz.errors import InputError
-from gemviz.experiments.coverage import BestOf, Grouped, Shifted, Study, run_study
+from gemviz.experiments.coverage import BallList, BestOf, Grouped, Shifted, Study, run_study
+from gemviz.experiments.holdout import SplitSweep
 from gemviz.experiments.paired import PairedStudy, run_paired
 from gemviz.kernels import FeatureMap, Lifted
-from gemviz.learners import CompressionFit, Learner
+from gemviz.learners import GEM, CompressionFit, Learner
+from gemviz.settings import DataSettings
 
 
 def own_study(**settings):
@@ -101,6 +105,7 @@ def test_other_processes_give_the_same_trials():
     tree = PickToLearnClassifier(DecisionTreeClassifier())
     for study in (
         own_study(trials=6),
+        Study(n=40, noise=0.1, trials=2, learner=BallList(2.0, 5.0)),
         Study(Rule("x1^2 - x2 > 1"), n=60, trials=2, learner=tree, flaw=BestOf(2)),
     ):
         assert run_study(study, n_jobs=2).trials == run_study(study).trials
@@ -130,3 +135,26 @@ def test_a_dask_cluster_runs_both_kinds_of_study_unchanged(capsys):
     assert remote[0].trials == run_study(study).trials
     assert remote[1].trials == run_paired(paired).trials
     assert str(remote[1].judged()) in capsys.readouterr().err
+
+
+def test_each_kind_of_series_keeps_its_seed_rule():
+    spawned = [int(child.generate_state(1)[0]) for child in np.random.SeedSequence(3).spawn(4)]
+    last = DataSettings(n=20, seed=2**32 - 1)
+    for series, seeds in [
+        (Study(seed=3), spawned),
+        (PairedStudy(seed=3), [spawned[0]] * 2 + [spawned[1]] * 2),
+        (SplitSweep(last, GEM(), 2, (0.5,)), [last.seed] * 2 + [0] * 2),
+    ]:
+        assert [series.training(number).seed for number in range(4)] == seeds
+
+
+def test_trials_need_neither_pandas_nor_joblib_nor_scikit_learn():
+    program = """
+import sys
+from gemviz.experiments.coverage import Results, Study
+from gemviz.experiments.paired import PairedResults, PairedStudy
+for kind, study in (Results, Study(n=20)), (PairedResults, PairedStudy(n=20)):
+    assert len(kind(study, tuple(study.run_round(0))).columns(0.1)["k"]) == 2
+assert not {"pandas", "joblib", "sklearn"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

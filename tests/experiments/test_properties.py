@@ -81,7 +81,8 @@ def test_abstentions_must_follow_from_the_compression_set_too():
 
 @pytest.mark.slow
 def test_a_counter_example_can_be_fitted_again_by_hand():
-    model = PickToLearnClassifier(KNeighborsClassifier(1))
+    # The brute-force search would start threads for each of these tiny fits.
+    model = PickToLearnClassifier(KNeighborsClassifier(1, algorithm="kd_tree"))
     names = np.array(["out", "in"])[SAMPLE.y]
     report = check_properties(model, SAMPLE.X, names, samples=8, largest=12)
     assert list(report.refuted) == ["Coherence, part II"]

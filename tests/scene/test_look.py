@@ -5,11 +5,11 @@ from itertools import combinations
 import numpy as np
 import plotly.graph_objects as go
 import pytest
+from gemviz.web_files import VIEWER_FOLDER
 from matplotlib.colors import to_rgb
 
 from gemviz.plotting.painter import DARK_PAPER, LIGHT_PAPER
 from gemviz.scene.look import colour, marker
-from gemviz.web_files import VIEWER_FOLDER
 
 LABELS = range(-1, 10)
 # Machado, Oliveira and Fernandes (2009), at full severity, for linear RGB.

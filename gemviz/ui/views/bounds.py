@@ -16,10 +16,9 @@ from gemviz.learners.contract import D
 from gemviz.settings import BETA, N, Settings
 from gemviz.ui import jobs, sidebar
 from gemviz.ui.certificate import show_gauge
-from gemviz.ui.charts import download_table, show_chart, show_table
 from gemviz.ui.controls import control
+from gemviz.ui.elements import download_table, plain, show_chart, show_table
 from gemviz.ui.page import current_sample
-from gemviz.ui.text import plain
 
 _MOST = 10**9
 _ROUND_NUMBERS = (*(step * 10**power for power in range(3, 9) for step in (1, 2, 5)), _MOST)

@@ -26,8 +26,8 @@ from gemviz.learners.catalogue import ALGORITHM, LEARNERS
 from gemviz.progress import Progress, part
 from gemviz.settings import BETA, DataSettings
 from gemviz.ui import jobs, sidebar, state
-from gemviz.ui.charts import show_chart
 from gemviz.ui.controls import control
+from gemviz.ui.elements import show_chart
 from gemviz.ui.views.trial import open_clicked
 
 PLOT = ChoiceField(

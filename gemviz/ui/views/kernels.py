@@ -29,9 +29,8 @@ from gemviz.formatting import counted, percent
 from gemviz.kernels import Kernel
 from gemviz.learners.contract import D, Fit
 from gemviz.ui import state
-from gemviz.ui.charts import show_chart
 from gemviz.ui.controls import control
-from gemviz.ui.text import plain
+from gemviz.ui.elements import plain, show_chart
 
 COVERING_LEAD = (
     "A kernel that suits the data covers the examples with a few large balls. "

@@ -14,10 +14,9 @@ from gemviz.fields import ChoiceField, NumberField
 from gemviz.figures.comparison import differences_figure
 from gemviz.settings import Settings
 from gemviz.ui import jobs, lecture, state
-from gemviz.ui.charts import download_table, show_chart, show_table
 from gemviz.ui.controls import control
+from gemviz.ui.elements import download_table, plain, show_chart, show_table
 from gemviz.ui.page import current_sample
-from gemviz.ui.text import plain
 
 SAMPLES = NumberField(
     name="samples",

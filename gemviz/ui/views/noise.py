@@ -23,8 +23,8 @@ from gemviz.limits import is_slow
 from gemviz.scene import Exhibit
 from gemviz.settings import NOISE
 from gemviz.ui import jobs, state
-from gemviz.ui.charts import download_table, show_chart, show_table
 from gemviz.ui.controls import control
+from gemviz.ui.elements import download_table, show_chart, show_table
 from gemviz.ui.pictures import show_pictures
 
 _USUAL_NOISE = 0.1

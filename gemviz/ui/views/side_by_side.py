@@ -13,9 +13,8 @@ from gemviz.scene.model import EDITED
 from gemviz.settings import DataSettings, Settings
 from gemviz.ui import lecture
 from gemviz.ui.address import link_to
-from gemviz.ui.charts import show_chart, show_table
+from gemviz.ui.elements import plain, show_chart, show_table
 from gemviz.ui.sidebar import fresh_seed
-from gemviz.ui.text import plain
 
 
 def show_best(comparison: Comparison, beta: float) -> None:

@@ -14,8 +14,8 @@ from gemviz.figures.sweeps import d_sweep_figure, setting_sweep_figure
 from gemviz.kernels.catalogue import kernel_name
 from gemviz.settings import Settings
 from gemviz.ui import jobs, state
-from gemviz.ui.charts import download_table, show_chart
 from gemviz.ui.controls import control
+from gemviz.ui.elements import download_table, show_chart
 
 _HEIGHT = 27
 _MOST_BUTTONS = 4

@@ -21,8 +21,8 @@ from gemviz.scene import Exhibit
 from gemviz.settings import Settings
 from gemviz.ui import jobs, lecture, state
 from gemviz.ui.controls import control
+from gemviz.ui.elements import plain
 from gemviz.ui.pictures import show_pictures
-from gemviz.ui.text import plain
 
 TRIAL = TextField(
     name="trial",

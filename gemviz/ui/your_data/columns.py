@@ -11,7 +11,7 @@ from gemviz.tabular.preparing.prepared import Prepared
 from gemviz.tabular.reading import Table
 from gemviz.tabular.reading.columns import Column, number_key
 from gemviz.tabular.reading.names import listed
-from gemviz.ui.text import plain
+from gemviz.ui.elements import plain
 from gemviz.ui.your_data.reading import DECIMALS
 from gemviz.ui.your_data.widgets import bound
 from gemviz.ui.your_data.workspace import Choices, TableFile

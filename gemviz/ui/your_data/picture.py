@@ -17,8 +17,8 @@ from gemviz.tabular.describing.slices import (
 )
 from gemviz.tabular.model.table_model import TableModel
 from gemviz.ui import lecture
+from gemviz.ui.elements import plain
 from gemviz.ui.pictures import show_pictures
-from gemviz.ui.text import plain
 from gemviz.ui.your_data.widgets import bound
 from gemviz.ui.your_data.workspace import Result
 

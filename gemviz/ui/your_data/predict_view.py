@@ -14,7 +14,7 @@ from gemviz.tabular.model.predictions import Predictions, Score
 from gemviz.tabular.model.table_model import TableModel
 from gemviz.tabular.reading import Table
 from gemviz.ui import jobs
-from gemviz.ui.text import plain
+from gemviz.ui.elements import plain
 from gemviz.ui.your_data.reading import show_answers, show_reading
 from gemviz.ui.your_data.sources import fresh_example
 from gemviz.ui.your_data.widgets import (

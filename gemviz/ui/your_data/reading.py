@@ -17,7 +17,7 @@ from gemviz.tabular.reading.names import listed
 from gemviz.tabular.reading.options import SEPARATORS, Question
 from gemviz.tabular.reading.workbook import sheet_names
 from gemviz.ui import lecture
-from gemviz.ui.text import plain
+from gemviz.ui.elements import plain
 from gemviz.ui.your_data.widgets import bound
 from gemviz.ui.your_data.workspace import TableFile
 

@@ -19,8 +19,7 @@ from gemviz.tabular.model.table_model import TableModel
 from gemviz.tabular.preparing.questions import SampleQuestion
 from gemviz.ui import lecture
 from gemviz.ui.certificate import show_card
-from gemviz.ui.charts import show_chart, show_table
-from gemviz.ui.text import plain
+from gemviz.ui.elements import plain, show_chart, show_table
 from gemviz.ui.your_data.picture import show_slice
 from gemviz.ui.your_data.plan import Plan
 from gemviz.ui.your_data.predict_view import known_score

@@ -6,7 +6,7 @@ from gemviz.tabular.describing.overview import columns_listing, describe_rows, r
 from gemviz.tabular.preparing.questions import SampleQuestion
 from gemviz.tabular.reading import Table
 from gemviz.ui import lecture
-from gemviz.ui.text import plain
+from gemviz.ui.elements import plain
 from gemviz.ui.your_data import sharing
 from gemviz.ui.your_data.columns import (
     choose_columns,

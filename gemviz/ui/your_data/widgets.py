@@ -11,7 +11,7 @@ from gemviz.errors import InputError
 from gemviz.tabular.describing.wording import Listing
 from gemviz.ui import state
 from gemviz.ui.components import mount
-from gemviz.ui.text import plain
+from gemviz.ui.elements import plain
 
 
 def bound(key: str, value: object, changed: Callable[[Any], None]) -> dict[str, Any]:

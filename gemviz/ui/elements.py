@@ -1,6 +1,7 @@
-"""Showing figures and tables, each with a way to save it."""
+"""What pages are made of: text that stays text, charts, tables and buttons that save them."""
 
 import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from mimetypes import guess_type
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,13 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 Columns = Mapping[str, Sequence[Any]]
+
+
+def plain(text: object) -> str:
+    """`text`, escaped for anything that Streamlit reads as Markdown: messages, labels, help."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+    # Links, icons and emoji are found after escapes are removed; a word joiner breaks them up.
+    return re.sub(r"(\\[:@]|www)(?=\S)", "\\1\u2060", escaped)
 
 
 def show_chart(
@@ -46,9 +54,8 @@ def show_chart(
 
 def show_table(shown: Columns, key: str, saved: Columns | None = None) -> None:
     """Draw the columns `shown`. The CSV holds `saved`, such as the unrounded numbers, if given."""
-    mount(
-        "table", key, {"columns": [[name, list(map(str, cells))] for name, cells in shown.items()]}
-    )
+    columns = [[name, list(map(str, cells))] for name, cells in shown.items()]
+    mount("table", key, {"columns": columns})
     download_table("Table as CSV", saved or shown, key)
 
 
@@ -58,6 +65,7 @@ def download_table(label: str, columns: Columns | Callable[[], Columns], name: s
 
 
 def download(label: str, content: Callable[[], str | bytes], file_name: str) -> None:
+    """A button that saves a file. `content` runs on the press, outside any run of the page."""
     st.download_button(
         label,
         content,
