@@ -6,11 +6,11 @@ examples, which are points of the plane.
 
 from collections.abc import Sequence
 
-from gemviz.balls.pruning import suits_blocks
 from gemviz.data.sample import Sample
 from gemviz.errors import InputError
 from gemviz.kernels import Kernel
 from gemviz.learners.contract import D, Learner
+from gemviz.learners.owners import suits_blocks
 from gemviz.learners.pick_to_learn.picking import ORDER
 from gemviz.learners.pick_to_learn.svm import SINGLE_PICKS, SVM
 

@@ -9,9 +9,11 @@ from gemviz.data.sample import Dataset, Sample
 from gemviz.data.tables import MOST_ROWS
 from gemviz.fields import ChoiceField, Field, NumberField, Reader
 from gemviz.formatting import scientific
-from gemviz.kernels import Kernel
+from gemviz.kernels import RBF, Anisotropic, Kernel, Laplacian, Periodic, Product, Sum
 from gemviz.kernels.catalogue import (
+    ANGLE,
     FORMULA_PARAMETERS,
+    GAMMA,
     KERNEL_TITLES,
     KERNELS,
     kernel_name,
@@ -177,3 +179,25 @@ class Settings:
             **learner_texts(self.learner),
             BETA.name: BETA.spell(self.beta),
         }
+
+
+def _gamma_only_scales(kernel: Kernel) -> bool:
+    """Whether every γ ranks distances alike. In a link, both parts of a kernel share one γ."""
+    if isinstance(kernel, Product):
+        return _gamma_only_scales(kernel.first) and _gamma_only_scales(kernel.second)
+    if isinstance(kernel, Sum):
+        return kernel.first == kernel.second and _gamma_only_scales(kernel.first)
+    return isinstance(kernel, RBF | Laplacian | Periodic)
+
+
+def why_idle(learner: Learner, field: Field[Any]) -> str | None:
+    """A sentence to show beside the control for `field`, if moving it would change nothing."""
+    kernel, name = learner.kernel, field.name.partition(".")[0]
+    if name == GAMMA.name and not learner.uses_kernel_values and _gamma_only_scales(kernel):
+        others = " or ".join(kind.title for kind in LEARNERS.values() if kind.uses_kernel_values)
+        pointer = f" It matters to the learner {others}." if others else ""
+        return f"γ changes nothing here: {learner.title} only asks which is nearer.{pointer}"
+    round_balls = isinstance(kernel, Anisotropic) and kernel.stretch == 1
+    if name == ANGLE.name and round_balls:
+        return "The angle changes nothing while the stretch is 1."
+    return None

@@ -4,20 +4,17 @@ from dataclasses import replace
 
 import streamlit as st
 
-from gemviz.experiments.comparison import Comparison
-from gemviz.experiments.contenders import read_contenders
+from gemviz.experiments.contenders import Comparison, read_contenders
 from gemviz.fields import ChoiceField
-from gemviz.scene import Look
-from gemviz.scene.exhibit import compare_exhibit
-from gemviz.scene.look import GREY
-from gemviz.scene.model import EDITED
+from gemviz.plotting.exhibit import compare_exhibit
+from gemviz.plotting.scene import EDITED, GREY, Look
 from gemviz.ui import state
 from gemviz.ui.controls import control
 from gemviz.ui.elements import plain
 from gemviz.ui.page import current_sample, page
 from gemviz.ui.pictures import SHARED_SLIDERS, show_pictures
 from gemviz.ui.saving import offer_code, offer_files
-from gemviz.ui.views import kernels, lineup, many_samples, side_by_side, sweeps
+from gemviz.ui.views import compare, kernels, lineup
 
 SHOW = ChoiceField(
     name="show",
@@ -63,11 +60,11 @@ with page("compare", ("data", "learner", "d", "beta"), own=lineup.choose_contend
             offer_code(settings, sample, [c for c in contenders if c.name in comparison.outcomes])
         show_pictures(exhibit, "compared", "max(16rem, 100vh - 21rem)", follow=SHARED_SLIDERS)
         with st.container(key="lagging-numbers"):
-            side_by_side.show_best(comparison, settings.beta)
+            compare.show_best(comparison, settings.beta)
             winner = comparison.winners[0]
             choice = replace(settings, learner=comparison.outcomes[winner].learner)
-            side_by_side.offer_confirmation(winner, choice)
-            side_by_side.show_numbers(comparison)
+            compare.offer_confirmation(winner, choice)
+            compare.show_numbers(comparison)
     elif view == "covering":
         left, right = st.columns([2.2, 1])
         with left:
@@ -76,15 +73,15 @@ with page("compare", ("data", "learner", "d", "beta"), own=lineup.choose_contend
         with right:
             kernels.show_covering(comparison.outcomes, "covered", height=22)
     elif view == "samples":
-        many_samples.show_paired(settings, contenders)
+        compare.show_paired(settings, contenders)
     elif view == "distances":
         kernels.show_all_distances(sample, contenders)
     elif view == "d":
-        chosen = sweeps.choose_contender(contenders)
-        sweeps.show_d_sweep(Comparison.of(sample, [chosen], settings.beta).outcomes[chosen.name])
+        chosen = compare.choose_contender(contenders)
+        compare.show_d_sweep(Comparison.of(sample, [chosen], settings.beta).outcomes[chosen.name])
         st.caption(EDITED if sample.edited else PICKING)
     else:
-        sweeps.show_setting_sweep(settings, contenders)
+        compare.show_setting_sweep(settings, contenders)
         st.caption(f"{PICKING} Hand edits are left out." if sample.edited else PICKING)
     if settings.data.dataset.credit:
         st.caption(f"Data: {settings.data.dataset.credit}")

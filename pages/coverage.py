@@ -10,14 +10,13 @@ from gemviz.ui.controls import control
 from gemviz.ui.elements import download_table, plain
 from gemviz.ui.page import page
 from gemviz.ui.views import coverage as views
-from gemviz.ui.views import trial
 
 with page(
     "coverage",
     ("data", "learner", "d", "beta"),
     own=views.choose_in_sidebar,
     generated_only=True,
-    steps=(trial.TRIAL.name,),
+    steps=(views.TRIAL.name,),
 ) as settings:
     picture, panel = st.columns([2, 1], gap="medium")
     with panel:
@@ -26,11 +25,11 @@ with page(
     job, studies = views.run(study)
     results, beta, quantity = studies[0], settings.beta, views.read_quantity(studies[0])
     judged = [each.judged(beta, quantity, corrected=corrected) for each in studies if each.trials]
-    plot, opened = state.read(views.PLOT), trial.opened(study)
+    plot, opened = state.read(views.PLOT), views.opened_trial(study)
 
     with picture:
         if opened is not None:
-            trial.show_trial(results, opened, settings, quantity, corrected=corrected)
+            views.show_trial(results, opened, settings, quantity, corrected=corrected)
         else:
             with st.container(horizontal=True, vertical_alignment="center"):
                 control(views.PLOT, buttons=True, labelled=False)
@@ -50,7 +49,7 @@ with page(
             if judged:
                 views.show_verdict(*judged)
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            trial.offer_by_number(study)
+            views.offer_trial_by_number(study)
             if judged and lecture.shown("download", "Trials as CSV"):
                 columns = partial(results.columns, beta, corrected=corrected)
                 download_table("Trials as CSV", columns, "trials")

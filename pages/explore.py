@@ -3,12 +3,12 @@
 import streamlit as st
 
 from gemviz.experiments.outcome import Outcome
-from gemviz.ui import editing, explore, lecture, pictures
+from gemviz.ui import editing, lecture, pictures
 from gemviz.ui.address import link_to
 from gemviz.ui.certificate import show_card
 from gemviz.ui.controls import control
 from gemviz.ui.page import page
-from gemviz.ui.views import kernels
+from gemviz.ui.views import explore, kernels
 
 with page("explore") as settings:
     history = editing.history(settings.data)

@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from gemviz.export.course import lesson_page
 from gemviz.fields import reader
 from gemviz.lessons import read_course
+from gemviz.lessons.export import lesson_page
 from gemviz.lessons.figures import FIGURES
 from gemviz.lessons.lesson import Setup
-from gemviz.ui import lecture, lessons, sidebar, state
+from gemviz.ui import TITLES, lecture, sidebar, state
 from gemviz.ui.address import link_to
 from gemviz.ui.controls import control
 from gemviz.ui.elements import download, plain
-from gemviz.ui.entry import TITLES
 from gemviz.ui.page import current_sample, page, usable
+from gemviz.ui.views import lessons
 
 with page("lessons", controls=(), steps=("lesson",)) as settings:
     course = read_course()

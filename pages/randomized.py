@@ -4,7 +4,7 @@ import streamlit as st
 
 from gemviz.experiments.noise import NoiseSweep, NoisySamples
 from gemviz.learners.ball_list.candidates import KAPPA, TEMPERATURE
-from gemviz.scene.model import EDITED
+from gemviz.plotting.scene import EDITED
 from gemviz.ui.address import link_to
 from gemviz.ui.controls import control
 from gemviz.ui.page import current_sample, page

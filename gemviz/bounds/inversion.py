@@ -18,8 +18,7 @@ from gemviz.bounds.arguments import (
     probabilities,
     whole_numbers,
 )
-from gemviz.bounds.binomial import log_choose, log_tail_above
-from gemviz.bounds.roots import Excess, outer_root
+from gemviz.bounds.numerics import Excess, log_choose, log_tail_above, outer_root
 from gemviz.errors import InputError
 
 # Past these log-odds a risk rounds to 1, or is too small to tell from 0.

@@ -8,6 +8,7 @@ With ε = 1 − t, pmf = P{Bin(N, ε) = k} and S(n) = P{Bin(n, ε) > k}, their p
 and their equation (3) is (2) at k = N. All are solved in logs, for the log-odds of ε.
 """
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from typing import Any, overload
 
@@ -16,10 +17,10 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, log_expit, logit
 
 from gemviz.arrays import Floats, Ints
-from gemviz.bounds.arguments import probabilities, whole_numbers
-from gemviz.bounds.binomial import log_choose, log_likelihood, log_tail_above
-from gemviz.bounds.roots import Excess, outer_root
+from gemviz.bounds.arguments import LARGEST_COUNT, float_or_array, probabilities, whole_numbers
+from gemviz.bounds.numerics import Excess, log_choose, log_likelihood, log_tail_above, outer_root
 from gemviz.errors import InputError
+from gemviz.formatting import confidence, counted, percent
 
 # Past these log-odds ε rounds to 1, or is too small to tell from 0.
 _HIGHEST, _LOWEST = 40.0, -60.0
@@ -81,10 +82,6 @@ class _Problems:
         return np.where(known | (root == limit), float(side > 0), risk).reshape(self.shape)
 
 
-def _plain(values: Floats) -> Any:
-    return float(values) if values.ndim == 0 else values
-
-
 @overload
 def risk_upper_bound(k: int, n: int, beta: float) -> float: ...
 @overload
@@ -98,7 +95,7 @@ def risk_upper_bound(k: ArrayLike, n: ArrayLike, beta: ArrayLike) -> Any:
     0.1352
     """
     problems = _Problems.of(k, n, beta)
-    return _plain(problems.solve(problems.one_sided, 1))
+    return float_or_array(problems.solve(problems.one_sided, 1))
 
 
 @overload
@@ -113,4 +110,63 @@ def risk_interval(k: ArrayLike, n: ArrayLike, beta: ArrayLike) -> tuple[Any, Any
     """
     problems = _Problems.of(k, n, beta)
     lower, upper = (problems.solve(problems.two_sided, side) for side in (-1, 1))
-    return _plain(lower), _plain(upper)
+    return float_or_array(lower), float_or_array(upper)
+
+
+def _check_target(risk: float) -> None:
+    if risk == 0:
+        raise InputError(
+            "No sample can certify a risk of 0: a rare kind of example may always have been missed."
+        )
+    probabilities("risk", risk)
+
+
+def _fewest_examples(risk: float, d: int, beta: float) -> int | None:
+    def enough(n: int) -> bool:
+        return risk_upper_bound(d, n, beta) <= risk
+
+    # The bound exceeds d/N, and falls as N grows.
+    low = high = int(min(max(d / risk, d), LARGEST_COUNT))
+    while not enough(high):
+        if high == LARGEST_COUNT:
+            return None
+        low, high = high, min(2 * high, LARGEST_COUNT)
+    return bisect_left(range(high), True, lo=low, key=enough)
+
+
+def examples_needed(risk: float, d: int, beta: float) -> int:
+    """The smallest N for which GEM with at most `d` centres is sure to certify `risk` or less.
+
+    Its k is at most d, so Theorem 1 at k = d holds before any data.
+
+    >>> examples_needed(0.05, d=50, beta=1e-4)
+    1790
+    """
+    _check_target(risk)
+    whole_numbers("d", d, least=1)
+    needed = _fewest_examples(risk, d, beta)
+    if needed is None:
+        raise InputError(
+            f"A risk of {risk:g} with d = {d:,} takes more than {LARGEST_COUNT:.0e} examples. "
+            "Accept a higher risk, or lower d."
+        )
+    return needed
+
+
+def largest_d(risk: float, n: int, beta: float) -> int:
+    """The largest d for which GEM on `n` examples is sure to certify `risk` or less.
+
+    >>> largest_d(0.05, n=500, beta=1e-4)
+    6
+    """
+    _check_target(risk)
+    best = risk_upper_bound(1, n, beta)
+    if best > risk:
+        needed = _fewest_examples(risk, 1, beta)
+        remedy = f"Collect at least {counted(needed, 'example')}, or accept" if needed else "Accept"
+        raise InputError(
+            f"With {counted(n, 'example')} and confidence {confidence(beta)}, no d can promise a "
+            f"risk of {percent(risk)}: even d = 1 promises only {percent(best)}. "
+            f"{remedy} a higher risk or a lower confidence."
+        )
+    return bisect_left(range(int(n)), True, key=lambda d: risk_upper_bound(d, n, beta) > risk) - 1

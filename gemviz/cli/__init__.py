@@ -2,19 +2,17 @@
 
 import argparse
 import io
-import os
 import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from threading import current_thread, main_thread
 
-from gemviz.cli import certify, compare, coverage, export, predict, serve
-from gemviz.cli.abbreviations import spelt_out
+from gemviz.cli import certify, export, predict, studies
 from gemviz.cli.terminal import SPELL_OUT, tell
 from gemviz.errors import InputError
 
-_COMMANDS = (certify, predict, coverage, compare, export)
+_COMMANDS = (certify, predict, studies, export)
 # A shell reports a program that a signal ended by this plus the signal's number.
 _SIGNALLED, _SIGPIPE = 128, 13
 _ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
@@ -24,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     received: list[int] = []
     try:
         with _signals_as_interrupts(received), _checked_output():
-            options = _parse(sys.argv[1:] if arguments is None else arguments)
+            options = _parse(arguments)
             options.run(options)
     except KeyboardInterrupt:
         return _SIGNALLED + (received[0] if received else signal.SIGINT)
@@ -39,16 +37,32 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="gemviz",
         description="Explore the Guaranteed Error Machine. With no command, opens the app.",
     )
-    serve.add_options(parser)
+    parser.add_argument(
+        "--port", type=int, help="the port to listen on (default: 8501 or the next)"
+    )
+    parser.add_argument(
+        "--address",
+        default="127.0.0.1",
+        help="the address to listen on (default: this machine only); give the machine's "
+        "network address to serve a class",
+    )
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.set_defaults(run=_serve)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for command in _COMMANDS:
         command.add_parser(commands)
-    return parser.parse_args(spelt_out(arguments, list(commands.choices)))
+    return parser.parse_args(arguments)
+
+
+def _serve(options: argparse.Namespace) -> None:
+    from gemviz.ui import serve  # No other command needs Streamlit.
+
+    serve(options.address, options.port, open_browser=not options.no_browser)
 
 
 @contextmanager
@@ -75,13 +89,14 @@ def _checked_output() -> Iterator[None]:
     for each in (stream, sys.stderr):
         if isinstance(each, io.TextIOWrapper):
             each.reconfigure(errors=SPELL_OUT)
-    if stream is not sys.__stdout__ or stream is None or stream.isatty():
+    if stream is None or stream is not sys.__stdout__:
         yield
         return
-    # With `python -u` the stream is raw, and takes a short write to a full disk for a whole one.
-    buffered = io.BufferedWriter(io.FileIO(os.dup(stream.fileno()), "w"))
-    checked = io.TextIOWrapper(buffered, stream.encoding, SPELL_OUT, line_buffering=True)
-    with checked, redirect_stdout(checked):
+    # With `python -u`, sys.stdout is unbuffered and takes a short write for a whole one.
+    with (
+        open(stream.fileno(), "w", 1, stream.encoding, SPELL_OUT, closefd=False) as buffered,
+        redirect_stdout(buffered),
+    ):
         yield
 
 

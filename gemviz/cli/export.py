@@ -1,12 +1,15 @@
 """`gemviz export` and `gemviz course`: pictures and lessons as files."""
 
 import argparse
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from gemviz.cli.terminal import progress_line, say
 from gemviz.errors import InputError
+from gemviz.fields import reader
 from gemviz.files import check_outputs, write_file
+from gemviz.progress import Progress, quietly
 
 
 def add_parser(commands: Any) -> None:
@@ -35,8 +38,7 @@ def add_parser(commands: Any) -> None:
 
 
 def export(options: argparse.Namespace) -> None:
-    from gemviz.export.formats import FORMAT
-    from gemviz.export.links import export_link
+    from gemviz.plotting.export import FORMAT
 
     kind = Path(options.output).suffix.lower().removeprefix(".")
     if kind not in FORMAT.options:
@@ -49,9 +51,23 @@ def export(options: argparse.Namespace) -> None:
     say(f"Wrote {options.output}.")
 
 
+def export_link(
+    link: str, kind: str, options: Mapping[str, str], progress: Progress = quietly
+) -> bytes:
+    """The page's pictures as a file of that kind. `options` add to the link's own settings."""
+    from gemviz.lessons.export import lesson_file
+    from gemviz.plotting.export import exhibit_file, linked_exhibit, parse_link
+
+    route, texts = parse_link(link)
+    read = reader(texts | dict(options))
+    if route == "lessons":
+        return lesson_file(kind, read, progress)
+    return exhibit_file(linked_exhibit(route, read), kind, read, progress)
+
+
 def course(options: argparse.Namespace) -> None:
-    from gemviz.export.course import course_files
     from gemviz.lessons import read_course
+    from gemviz.lessons.export import course_files
 
     folder, lessons = Path(options.output), read_course()
     folder.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""What `gemviz coverage` and `gemviz compare` share: their options, and running the trials."""
+"""`gemviz coverage` and `gemviz compare`: many samples, with a CSV row for each trial."""
 
 import argparse
 import sys
@@ -11,8 +11,9 @@ from typing import Any
 from gemviz.bounds.arguments import probabilities
 from gemviz.cli.learner_options import add_learner_options, chosen_learners
 from gemviz.cli.terminal import on_terminal, tell
-from gemviz.data.catalogue import DatasetLike
+from gemviz.data.catalogue import GENERATED, DatasetLike
 from gemviz.data.planar import RULE
+from gemviz.data.tables import BUNDLED
 from gemviz.errors import InputError
 from gemviz.experiments.contenders import (
     COMPARED,
@@ -23,16 +24,130 @@ from gemviz.experiments.contenders import (
     read_contender,
     reader_at,
 )
+from gemviz.experiments.coverage import BestOf, Grouped, Results, Shifted, Study
 from gemviz.experiments.engine import Columns, Series, Trial, run_trials
+from gemviz.experiments.paired import PairedResults, PairedStudy
+from gemviz.experiments.standings import MEASURES
 from gemviz.fields import Field, T, reader
-from gemviz.files import check_outputs, write_file
+from gemviz.files import check_outputs, to_csv, write_file
 from gemviz.kernels.rule import Rule
 from gemviz.learners.catalogue import ALGORITHM
 from gemviz.settings import BETA, DATASET, KERNEL, NOISE, SEED, N
-from gemviz.spreadsheet import to_csv
 
 # Beyond this the system may end the process for want of memory, with no message.
 _MOST_EXAMPLES = 10_000_000
+
+
+def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    _add_coverage(commands)
+    _add_compare(commands)
+
+
+def _add_coverage(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    parser = commands.add_parser(
+        "coverage",
+        help="test the guarantee on many generated training sets",
+        description="Train on many generated samples and compare each certificate with the true "
+        "risk. Writes a CSV row for each trial, and a summary to standard error. The defaults "
+        "are Figure 4 of Garatti and Campi.",
+    )
+    add_number(parser, "--trials", Study.trials, "training sets for each kernel")
+    add_study_options(parser, list(GENERATED))
+    flaws = parser.add_argument_group("breaking an assumption").add_mutually_exclusive_group()
+    flaws.add_argument(
+        "--shift", type=float, metavar="DISTANCE", help="move the test distribution sideways"
+    )
+    flaws.add_argument(
+        "--groups", type=int, metavar="SIZE", help="train on groups of this many near-copies"
+    )
+    flaws.add_argument("--best-of", type=int, metavar="M", help="keep the best of M tries")
+    parser.add_argument("--corrected", action="store_true", help="with --best-of, certify at β/M")
+    parser.set_defaults(run=coverage)
+
+
+def coverage(options: argparse.Namespace) -> None:
+    if options.corrected and options.best_of is None:
+        raise InputError("--corrected applies only with --best-of.")
+    flaws = ((Shifted, options.shift), (Grouped, options.groups), (BestOf, options.best_of))
+    study = Study(
+        dataset=chosen_dataset(options),
+        n=options.n,
+        noise=options.noise,
+        kernels=chosen_contenders(options),
+        trials=options.trials,
+        seed=options.seed,
+        flaw=next((kind(size) for kind, size in flaws if size is not None), None),
+    )
+    run_and_report(study, options, lambda trials: _report_coverage(Results(study, trials), options))
+
+
+def _report_coverage(results: Results, options: argparse.Namespace) -> None:
+    write_table(results.columns(options.beta, corrected=options.corrected), options.output)
+    lines = [results.study.explain_flaw(corrected=options.corrected)]
+    for name, quantity in results.quantities.items():
+        judged = results.judged(options.beta, name, corrected=options.corrected)
+        line = f"{quantity.title}: {judged.tally()}"
+        if judged.close_calls:
+            line += f" Too close to a bound to be sure: {judged.close_calls:,}."
+        lines.append(line)
+        lines += [
+            f"  {part.name}: {part.brief}; {part.short_verdict}" for part in judged.tally().parts
+        ]
+    tell("\n".join(filter(None, lines)))
+
+
+def _add_compare(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    parser = commands.add_parser(
+        "compare",
+        help="ask whether one kernel or learner really beats another",
+        description="Fit every contender on the same many samples. Writes a CSV row for each "
+        "sample and contender, and the means, wins and paired differences to standard error.",
+    )
+    add_number(parser, "--samples", PairedStudy.samples, "samples for every contender")
+    add_study_options(parser, [*GENERATED, *BUNDLED])
+    parser.add_argument(
+        "--measure",
+        choices=list(MEASURES),
+        help="what picks the winner (default: the bound, with abstentions counted as errors)",
+    )
+    real = parser.add_argument_group("real data")
+    real.add_argument("--features", metavar="3,4", help="column numbers from 1")
+    real.add_argument("--standardise", action="store_true", help="scale by rows that are left out")
+    parser.set_defaults(run=compare)
+
+
+def compare(options: argparse.Namespace) -> None:
+    study = PairedStudy(
+        chosen_dataset(options),
+        chosen_contenders(options),
+        samples=options.samples,
+        n=options.n,
+        noise=options.noise,
+        seed=options.seed,
+        features=_features(options),
+        standardise=options.standardise,
+    )
+    if study.table and options.measure and MEASURES[options.measure].needs_truth:
+        raise InputError("Real data have no known true risk. Choose another --measure.")
+
+    def report(results: PairedResults) -> None:
+        write_table(results.columns(options.beta, options.measure), options.output)
+        tell(str(results.judged(options.beta, options.measure)))
+
+    run_and_report(study, options, lambda trials: report(PairedResults(study, trials)))
+
+
+def _features(options: argparse.Namespace) -> tuple[int, ...] | None:
+    if options.features is None:
+        return None
+    if options.dataset not in BUNDLED:
+        raise InputError("--features applies only to real data.")
+    count = len(BUNDLED[options.dataset].features)
+    places = {str(column + 1): column for column in range(count)}
+    try:
+        return tuple(places[number.strip()] for number in options.features.split(","))
+    except KeyError:
+        raise InputError(f"--features must be numbers from 1 to {count}, such as 1,2.") from None
 
 
 def add_study_options(parser: argparse.ArgumentParser, datasets: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""Named learners to set against one another, and how a link lists them.
+"""Named learners to set against one another: how a link lists them, and the best on one sample.
 
 `kernels=lifted,custom,custom` lists their kernels. Any other setting may be given for one place in
 that list, as in `formula.3`, `algorithm.3` or `name.3`; otherwise it has its shared value.
@@ -6,10 +6,16 @@ that list, as in `formula.3`, `algorithm.3` or `name.3`; otherwise it has its sh
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, count
 from typing import Any
 
+import numpy as np
+
+from gemviz.arrays import Floats, Ints
+from gemviz.data.sample import Sample
 from gemviz.errors import InputError
+from gemviz.experiments.outcome import Outcome
 from gemviz.fields import ChoicesField, Field, Reader, T, TextField, reader
 from gemviz.kernels import Kernel
 from gemviz.kernels.catalogue import (
@@ -22,8 +28,11 @@ from gemviz.kernels.catalogue import (
     kernel_title,
     read_kernel,
 )
+from gemviz.learners.balls import Balls
 from gemviz.learners.catalogue import ALGORITHM, LEARNERS, as_learner, learner_texts, read_learner
+from gemviz.learners.certificate import Certificate
 from gemviz.learners.contract import D, Learner
+from gemviz.learners.owners import NO_BALL
 
 LONGEST_NAME = 40
 # A list, or a mapping from names. Each item is a kernel, a Learner or an estimator.
@@ -201,3 +210,56 @@ def own_name(learner: Learner) -> str | None:
     if hasattr(learner, "estimator"):
         return repr(learner.estimator)
     return type(learner).__name__ if learner.title == Learner.title else learner.title
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Each contender's outcome on one sample, or the cause of its failure, by name."""
+
+    outcomes: dict[str, Outcome]
+    failures: dict[str, str]
+
+    @classmethod
+    def of(
+        cls, sample: Sample, contenders: Sequence[Contender], beta: float, seed: int = 0
+    ) -> "Comparison":
+        if not len(sample.labels):
+            raise InputError("The canvas is empty. Add points on the Explore page first.")
+        outcomes, failures = {}, {}
+        for contender in contenders:
+            try:
+                outcomes[contender.name] = Outcome.of(sample, contender.learner, beta, seed)
+            except InputError as error:
+                failures[contender.name] = str(error)
+        if not outcomes:
+            raise InputError(next(iter(failures.values())))
+        return cls(outcomes, failures)
+
+    @property
+    def tries(self) -> int:
+        """M. A contender that failed counts too, since on another sample it might have won."""
+        return len(self.outcomes) + len(self.failures)
+
+    @cached_property
+    def adjusted(self) -> dict[str, Certificate]:
+        """Certificates at β/M. They hold all together, so any one may be picked afterwards."""
+        return {
+            name: replace(outcome, beta=outcome.beta / self.tries).certificate
+            for name, outcome in self.outcomes.items()
+        }
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """What picks the winner. Abstentions count, or the one that answers least would win."""
+        return {name: each.wrong_or_abstains.upper for name, each in self.adjusted.items()}
+
+    @property
+    def winners(self) -> list[str]:
+        """The names with the lowest score. More than one is a tie."""
+        return [name for name, score in self.scores.items() if score == min(self.scores.values())]
+
+
+def examples_per_ball(balls: Balls, X: Floats) -> Ints:
+    """For each ball, how many examples it is the first to contain."""
+    owners = balls.owners(X)
+    return np.bincount(owners[owners != NO_BALL], minlength=len(balls))

@@ -9,10 +9,10 @@ import numpy as np
 
 from gemviz import limits
 from gemviz.arrays import Floats, Ints
-from gemviz.balls.classifier import ABSTAIN, Balls
-from gemviz.balls.space import embed_where_defined
 from gemviz.data.sample import Sample
 from gemviz.experiments.truth import Estimate, Truth, fresh_inputs, owners_in
+from gemviz.kernels.base import embed_where_defined
+from gemviz.learners.balls import ABSTAIN, Balls
 from gemviz.learners.certificate import Certificate
 from gemviz.learners.contract import D, Fit, Learner, ScoringSteps, StepwiseFit
 from gemviz.progress import Progress, quietly

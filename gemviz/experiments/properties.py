@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gemviz.arrays import Floats, Ints
-from gemviz.balls.classifier import ABSTAIN
 from gemviz.formatting import counted
+from gemviz.learners.balls import ABSTAIN
 from gemviz.learners.contract import Learner, Training
 
 Rows = tuple[int, ...]

@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from gemviz import limits
 from gemviz.arrays import Floats, Ints
-from gemviz.balls.space import embed_where_defined
 from gemviz.bounds.arguments import whole_numbers
 from gemviz.data.sample import Sample
 from gemviz.errors import InputError
@@ -27,6 +26,7 @@ from gemviz.experiments.properties import (
     Property,
     PropertyReport,
 )
+from gemviz.kernels.base import embed_where_defined
 from gemviz.learners.catalogue import as_learner
 from gemviz.learners.certificate import CompressionEvidence
 from gemviz.learners.contract import Learner, Training

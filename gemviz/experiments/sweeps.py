@@ -18,7 +18,7 @@ from gemviz.fields import NumberField
 from gemviz.learners.contract import D, Learner, StepwiseFit
 from gemviz.settings import SEED, DataSettings
 
-SAMPLES = 8
+SWEEP_SAMPLES = 8
 MOST_VALUES = 14
 _MOST_SINGLE_STEPS = 256
 

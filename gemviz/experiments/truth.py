@@ -13,16 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gemviz.arrays import Flags, Floats, Ints
-from gemviz.balls.classifier import ABSTAIN, Balls
-from gemviz.balls.owners import NO_BALL, BlockedPoints, blocks_of, find_owners
-from gemviz.balls.pruning import suits_blocks
-from gemviz.balls.space import embed_where_defined
 from gemviz.data.catalogue import DatasetLike, as_population
 from gemviz.data.sample import Population
 from gemviz.errors import InputError
 from gemviz.formatting import estimate
 from gemviz.kernels import Kernel
+from gemviz.kernels.base import embed_where_defined
+from gemviz.learners.balls import ABSTAIN, Balls
 from gemviz.learners.contract import Classifier
+from gemviz.learners.owners import NO_BALL, BlockedPoints, blocks_of, find_owners, suits_blocks
 
 # The spawn key keeps the test inputs apart from every training sample, whatever its seed.
 _TEST_SEED = np.random.SeedSequence(0, spawn_key=(2**40,))

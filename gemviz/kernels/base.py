@@ -10,12 +10,22 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gemviz.arrays import Floats
+from gemviz.arrays import Flags, Floats
 from gemviz.errors import InputError
-from gemviz.kernels.metrics import Euclidean, Metric, product_metric, sum_metric
-from gemviz.kernels.trick import KernelFunction, KernelTrick, checked_gram, with_diagonal
+from gemviz.kernels.metrics import (
+    Euclidean,
+    KernelFunction,
+    KernelTrick,
+    Metric,
+    checked_gram,
+    product_metric,
+    sum_metric,
+    with_diagonal,
+)
 
 _DEFINING_METHODS = ("features", "metric", "embed", "__call__")
+# Any two points with squared norms below this are a finite distance apart.
+_LARGEST_NORM = 1e300
 
 
 @dataclass(frozen=True)
@@ -200,3 +210,31 @@ def require_number(name: str, value: object, low: float = -np.inf, *, above: boo
     if not np.isfinite(number) or number < low or (above and number == low):
         limit = "" if low == -np.inf else f" {'above' if above else 'of at least'} {low:g}"
         raise InputError(f"{name} must be a finite number{limit}, not {value!r}.")
+
+
+def embed_where_defined(kernel: Kernel, X: Floats) -> tuple[Floats, Flags]:
+    """The embedded rows, shape (coordinates, n), and which of them the kernel can measure."""
+    points = kernel.embed(X)
+    with np.errstate(all="ignore"):
+        norms = kernel.metric(X.shape[1]).norm(points)
+    # A decaying kernel's norm is constant, so the coordinates need a check of their own.
+    small = (np.abs(points) < np.sqrt(_LARGEST_NORM)).all(axis=0)
+    return points, small & (np.abs(norms) < _LARGEST_NORM)
+
+
+def embed(kernel: Kernel, X: Floats) -> Floats:
+    """The embedded rows, or an error that names the first row the kernel cannot measure."""
+    points, defined = embed_where_defined(kernel, X)
+    if not defined.all():
+        raise InputError(kernel.explain_undefined(X[np.argmin(defined)]))
+    return points
+
+
+def has_repeats(points: Floats) -> bool:
+    """Whether two embedded points coincide."""
+    for coordinate in points:
+        ordered = np.sort(coordinate)
+        if not (ordered[1:] == ordered[:-1]).any():
+            return False
+    ordered = points[:, np.lexsort(points)]
+    return bool((ordered[:, 1:] == ordered[:, :-1]).all(axis=0).any())

@@ -11,6 +11,7 @@ from gemviz.fields import ChoiceField, Field, NumberField, Reader, TextField
 from gemviz.kernels.base import FromFunction, Kernel, Product, Sum
 from gemviz.kernels.expressions import FUNCTIONS
 from gemviz.kernels.formula import PARAMETERS, FeatureMap
+from gemviz.kernels.metrics import KernelFunction
 from gemviz.kernels.standard import (
     RBF,
     Anisotropic,
@@ -21,7 +22,6 @@ from gemviz.kernels.standard import (
     Periodic,
     Polynomial,
 )
-from gemviz.kernels.trick import KernelFunction
 
 KernelLike = str | Kernel | KernelFunction
 

@@ -1,7 +1,7 @@
 """The learners, and what a learner of one's own is made of."""
 
-from gemviz.balls.classifier import ABSTAIN
 from gemviz.learners.ball_list.learner import BallList
+from gemviz.learners.balls import ABSTAIN
 from gemviz.learners.compression_fit import CompressionFit
 from gemviz.learners.contract import Learner, Training
 from gemviz.learners.gem.learner import GEM

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.arrays import Ints
-from gemviz.balls.classifier import ABSTAIN
-from gemviz.balls.space import has_repeats
 from gemviz.errors import InputError
+from gemviz.kernels.base import has_repeats
+from gemviz.learners.balls import ABSTAIN
 from gemviz.learners.certificate import REPEATS, CompressionEvidence
 from gemviz.learners.contract import Classifier, Fit, Training
 

@@ -14,8 +14,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from gemviz.arrays import Flags, Floats, Ints
-from gemviz.balls.classifier import ABSTAIN
 from gemviz.errors import InputError
+from gemviz.learners.balls import ABSTAIN
 from gemviz.learners.certificate import Certificate
 from gemviz.learners.contract import Evidence, Fit, Learner, Training
 from gemviz.learners.doubts import Provenance, after_pipeline_steps, fitted_beforehand

@@ -9,12 +9,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from gemviz import settings as shared
-from gemviz.balls.classifier import ABSTAIN, Balls
 from gemviz.errors import InputError
 from gemviz.experiments import coverage as links
 from gemviz.experiments import flaws
 from gemviz.experiments.beyond_gem import needless_change, support_vector_count
-from gemviz.experiments.bound_curves import bound_curves
+from gemviz.experiments.bounds import bound_curves
 from gemviz.experiments.contenders import named
 from gemviz.experiments.coverage import misses_by_beta, run_study
 from gemviz.experiments.noise import FLIPS, Duel, NoisySamples
@@ -22,16 +21,18 @@ from gemviz.experiments.outcome import Outcome
 from gemviz.experiments.property_search import check_sample
 from gemviz.experiments.sweeps import sweep_d
 from gemviz.fields import ChoiceField, Field
-from gemviz.figures.bounds import INTERVAL, curves_figure
-from gemviz.figures.coverage import misses_figure, stacked_figure
-from gemviz.figures.sweeps import d_sweep_figure
 from gemviz.formatting import confidence, counted, interval, percent, scientific
 from gemviz.kernels import RBF, Lifted, Linear
 from gemviz.learners import GEM, SVM
+from gemviz.learners.balls import ABSTAIN, Balls
 from gemviz.learners.contract import StepwiseFit
 from gemviz.lessons.lesson import Setup
-from gemviz.scene import Exhibit, Look, scene_of
-from gemviz.scene.look import ONLY_COMPRESSION
+from gemviz.plotting.building import scene_of
+from gemviz.plotting.charts.bounds import INTERVAL, curves_figure
+from gemviz.plotting.charts.comparison import d_sweep_figure
+from gemviz.plotting.charts.coverage import misses_figure, stacked_figure
+from gemviz.plotting.exhibit import Exhibit
+from gemviz.plotting.scene import ONLY_COMPRESSION, Look
 from gemviz.settings import BETA, NOISE
 
 Facts = dict[str, str]

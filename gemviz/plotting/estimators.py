@@ -1,20 +1,125 @@
-"""From a fitted estimator to a scene."""
+"""Pictures of a fitted estimator, for scripts and notebooks: still, or in the live viewer."""
 
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from html import escape
+from typing import Any, Self
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, SubFigure
 from numpy.typing import ArrayLike, NDArray
 
 from gemviz.arrays import Floats, Ints
-from gemviz.balls.classifier import ABSTAIN
 from gemviz.data.sample import Sample, Window
 from gemviz.errors import InputError
 from gemviz.experiments.outcome import Outcome
-from gemviz.scene import Points, Scene, scene_of
+from gemviz.files import PathLike, write_file
+from gemviz.learners.balls import ABSTAIN
+from gemviz.plotting.building import scene_of
+from gemviz.plotting.exhibit import Exhibit
+from gemviz.plotting.figure import TEXT_SIZE, add_caption
+from gemviz.plotting.painter import paint
+from gemviz.plotting.scene import Look, Points, Scene
+from gemviz.plotting.text import as_text
+from gemviz.plotting.viewer import exhibit_page
+from gemviz.settings import BETA
 
 # Features whose ranges are this alike are drawn on one scale, so that a round ball looks round.
 _ALIKE = 1.5
+
+
+@dataclass(frozen=True)
+class RegionsDisplay:
+    """The regions of a classifier of two features. Make one with `from_estimator`."""
+
+    ax_: Axes
+    figure_: Figure | SubFigure
+
+    @classmethod
+    def from_estimator(
+        cls,
+        model: Any,
+        X: ArrayLike,
+        y: ArrayLike,
+        ax: Axes | None = None,
+        *,
+        beta: float = BETA.default,
+        grey: bool = False,
+        illustrative: bool = False,
+        assume_independent: bool = False,
+    ) -> Self:
+        """Draw the regions, hatched where the classifier abstains, under its certificate.
+
+        Parameters
+        ----------
+        model : a fitted GEMClassifier, BallListClassifier or PickToLearnClassifier.
+        X, y : the points to draw. If they are the training data, the compression set is ringed.
+            Rows with a missing value are left out.
+        ax : where to draw; by default, in a new figure.
+        grey : use the paper's greys.
+        illustrative : the training data are no random sample, so call nothing certified.
+        assume_independent : as for `model.certificate`. The title says what was vouched for.
+        """
+        scene = scene_of_estimator(
+            model,
+            X,
+            y,
+            beta,
+            illustrative=illustrative,
+            assume_independent=assume_independent,
+            every_step=False,
+        )
+        if ax is None:
+            from matplotlib import pyplot  # which picks a window system, so not before it is needed
+
+            _, ax = pyplot.subplots(figsize=(6.4, 6.4), layout="compressed")
+        legend = paint(ax, scene, scene.step(), Look(grey=grey))
+        add_caption(ax, scene, scene.step(), inches=ax.bbox.width / ax.figure.dpi)
+        box = ax.legend(legend.values(), legend.keys(), loc="upper right", fontsize=TEXT_SIZE)
+        for text in box.get_texts():
+            as_text(text)
+        return cls(ax, ax.figure)
+
+
+@dataclass(frozen=True)
+class Interactive:
+    """A web page that needs no server. It shows itself in a notebook."""
+
+    html: str = field(repr=False)
+
+    def save(self, path: PathLike) -> None:
+        write_file(path, self.html)
+
+    def _repr_html_(self) -> str:
+        return (
+            f'<iframe srcdoc="{escape(self.html)}" title="The classifier and its certificate" '
+            'style="width: 100%; height: 620px; border: 0"></iframe>'
+        )
+
+
+def interactive(
+    model: Any,
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    beta: float = BETA.default,
+    illustrative: bool = False,
+    assume_independent: bool = False,
+) -> Interactive:
+    """The regions and the certificate, with zoom, hover, replay and sliders for d and β.
+
+    The arguments are those of `RegionsDisplay.from_estimator`. The page holds the points.
+    """
+    scene = scene_of_estimator(
+        model,
+        X,
+        y,
+        beta,
+        illustrative=illustrative,
+        assume_independent=assume_independent,
+        every_step=True,
+    )
+    return Interactive(exhibit_page(Exhibit([scene], card="full", step=0, private=True)))
 
 
 def scene_of_estimator(

@@ -14,9 +14,9 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from gemviz.plotting.painter import DARK_PAPER, LIGHT_PAPER, Legend, ink_on, paint
+from gemviz.plotting.scene import Look, Scene, Step
 from gemviz.plotting.text import as_text, display_width, wrapped
 from gemviz.progress import Progress, quietly
-from gemviz.scene import Look, Scene, Step
 
 PNG_DPI, GIF_DPI = 300, 100
 MOST_FRAMES = 60

@@ -15,10 +15,9 @@ from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
 
 from gemviz.arrays import Ints
+from gemviz.plotting.palette import ABSTENTION, MARKS, MISS, REGION_STRENGTH, colour, greys, marker
+from gemviz.plotting.scene import Lines, Look, Scene, Step
 from gemviz.plotting.text import as_text, printable
-from gemviz.scene import Look, Scene, Step
-from gemviz.scene.look import ABSTENTION, MARKS, MISS, REGION_STRENGTH, colour, greys, marker
-from gemviz.scene.model import Lines
 
 Legend = dict[str, Artist]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gemviz.spreadsheet import to_csv
+from gemviz.files import to_csv
 
 _BEST_WATER = {"clay": 3.0, "loam": 3.5, "sand": 4.0}
 

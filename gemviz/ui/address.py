@@ -14,9 +14,8 @@ from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
-from gemviz.ui import state
+from gemviz.ui import TITLES, script, state
 from gemviz.ui.components import mount
-from gemviz.ui.entry import TITLES, script
 from gemviz.ui.state import LECTURE_NAMES, SHARED, Phase, Run, Texts
 
 _MOST_PARAMETERS = 200

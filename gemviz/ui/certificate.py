@@ -9,7 +9,7 @@ from gemviz.experiments.truth import Estimate, Truth
 from gemviz.formatting import confidence, estimate, interval, percent
 from gemviz.learners.certificate import Certificate, CompressionEvidence
 from gemviz.learners.contract import Evidence
-from gemviz.scene.model import EDITED
+from gemviz.plotting.scene import EDITED
 from gemviz.ui.components import mount
 from gemviz.ui.elements import show_table
 

@@ -16,7 +16,7 @@ import streamlit as st
 from streamlit.components.v1 import declare_component
 from streamlit.components.v2 import component
 
-from gemviz.viewer import VIEWER_FOLDER, plotly_script
+from gemviz.plotting import VIEWER_FOLDER, plotly_script
 
 WEB = Path(__file__).with_name("web")
 

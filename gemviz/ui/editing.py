@@ -11,7 +11,7 @@ from gemviz.data.edits import Action, Edit
 from gemviz.data.sample import Sample
 from gemviz.errors import InputError
 from gemviz.experiments.outcome import Outcome, same_classifier
-from gemviz.export.script import POINTS_FILE, points_table
+from gemviz.plotting.export import POINTS_FILE, points_table
 from gemviz.settings import DataSettings
 from gemviz.ui.elements import download_table
 

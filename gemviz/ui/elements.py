@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from gemviz.spreadsheet import to_csv
+from gemviz.files import to_csv
 from gemviz.ui.components import mount
 
 if TYPE_CHECKING:

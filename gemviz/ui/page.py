@@ -7,18 +7,17 @@ from dataclasses import replace
 import streamlit as st
 
 from gemviz import limits
-from gemviz.balls.space import embed
 from gemviz.data.sample import Sample
 from gemviz.data.tables import FEATURE_NAMES, STANDARDISE
 from gemviz.errors import InputError
 from gemviz.kernels import Linear
+from gemviz.kernels.base import embed
 from gemviz.kernels.catalogue import kernel_title
 from gemviz.learners.catalogue import ALGORITHM, LEARNERS, read_learner
 from gemviz.settings import DATASET, Settings
-from gemviz.ui import address, editing, lecture, sidebar, state
+from gemviz.ui import TITLES, address, editing, lecture, navigation, sidebar, state
 from gemviz.ui.components import WEB, serve_files
 from gemviz.ui.elements import plain
-from gemviz.ui.entry import TITLES, navigation
 from gemviz.ui.worker import PAGE_RUNS
 
 _STYLE = f"<style>{(WEB / 'style.css').read_text(encoding='utf-8')}</style>"

@@ -22,15 +22,14 @@ from gemviz.data.sample import Window
 from gemviz.errors import InputError
 from gemviz.experiments.outcome import Outcome
 from gemviz.fields import Field
-from gemviz.scene import Exhibit
-from gemviz.scene.exhibit import REPLAY
-from gemviz.scene.look import class_name
+from gemviz.plotting.exhibit import REPLAY, Exhibit
+from gemviz.plotting.palette import class_name
+from gemviz.plotting.viewer import Json, pack_classes, pack_show
 from gemviz.ui import state
 from gemviz.ui.components import mount
 from gemviz.ui.editing import History
 from gemviz.ui.state import Phase
 from gemviz.ui.worker import PAGE_RUNS
-from gemviz.viewer.packing import Json, pack_classes, pack_show
 
 SHARED_SLIDERS = {"d": "d", "beta": "beta"}
 

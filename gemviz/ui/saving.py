@@ -7,11 +7,21 @@ import streamlit as st
 
 from gemviz.data.sample import Sample
 from gemviz.experiments.contenders import Contender
-from gemviz.export.formats import FORMAT, HEIGHT, TITLE, WIDTH, exhibit_file
-from gemviz.export.script import INSTALL, POINTS_FILE, needs_points_file, points_table, script_for
 from gemviz.fields import reader
-from gemviz.scene import Exhibit
-from gemviz.scene.look import GREY
+from gemviz.plotting.exhibit import Exhibit
+from gemviz.plotting.export import (
+    FORMAT,
+    HEIGHT,
+    INSTALL,
+    POINTS_FILE,
+    TITLE,
+    WIDTH,
+    exhibit_file,
+    needs_points_file,
+    points_table,
+    script_for,
+)
+from gemviz.plotting.scene import GREY
 from gemviz.settings import Settings
 from gemviz.ui import lecture, state
 from gemviz.ui.controls import control

@@ -8,11 +8,10 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from gemviz.balls.space import embed
 from gemviz.data.catalogue import DATASETS, GENERATED
-from gemviz.experiments.idle_settings import why_idle
 from gemviz.fields import Field, TextField, reader
 from gemviz.kernels import Kernel
+from gemviz.kernels.base import embed
 from gemviz.kernels.catalogue import KERNELS, kernel_fields, read_kernel
 from gemviz.learners.catalogue import ALGORITHM, LEARNERS
 from gemviz.learners.contract import D, Learner
@@ -23,6 +22,7 @@ from gemviz.settings import (
     NOISE,
     SEED,
     DataSettings,
+    why_idle,
 )
 from gemviz.ui import editing, lecture, state
 from gemviz.ui.controls import clear_refusals, control

@@ -4,7 +4,7 @@ import mpmath as mp
 import numpy as np
 import pytest
 
-from gemviz.bounds.binomial import log_choose, log_tail_above
+from gemviz.bounds.numerics import log_choose, log_tail_above
 
 
 @pytest.mark.parametrize("n", [1, 2, 29, 30, 31, 61, 500, 10**7, 10**12])

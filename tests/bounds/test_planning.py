@@ -4,7 +4,7 @@ from math import comb
 import pytest
 
 from gemviz.bounds import risk_upper_bound
-from gemviz.bounds.planning import examples_needed, largest_d
+from gemviz.bounds.scenario import examples_needed, largest_d
 from gemviz.errors import InputError
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gemviz.bounds.roots import outer_root
+from gemviz.bounds.numerics import outer_root
 
 SHAPES = {
     "straight": lambda gap: gap,

@@ -8,7 +8,7 @@ import sys
 import psutil
 import pytest
 
-from gemviz.ui.entry import TITLES
+from gemviz.ui import TITLES
 from tests.browser.driver import ROOT, Server
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from gemviz.lessons import read_course
-from gemviz.ui.entry import TITLES
+from gemviz.ui import TITLES
 
 PICTURES = """() => [...document.querySelectorAll(".gv-canvas")].map(({picture}) => {
         const { step, scene } = picture.painter.moment;

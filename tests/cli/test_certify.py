@@ -146,12 +146,6 @@ def test_confidence_is_another_way_to_give_beta(text, capsys):
     assert certified(capsys, f"--confidence {text}") == certified(capsys, "--beta 0.05")
 
 
-def test_released_abbreviations_survive_newer_options(capsys):
-    short = certified(capsys, "--sa model.json --rep report.html --d point --sk 0")
-    assert short == certified(capsys)
-    assert Path("model.json").exists()
-
-
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_every_row_s_fate_adds_up_to_the_certificate(learner, capsys):
     frame = orchard(240).assign(id=np.arange(240) // 2)

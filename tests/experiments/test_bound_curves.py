@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gemviz.errors import InputError
-from gemviz.experiments.bound_curves import AGAINST, bound_curves
+from gemviz.experiments.bounds import AGAINST, bound_curves
 
 
 @pytest.mark.parametrize(("against", "direction"), [("k", 1), ("n", -1), ("beta", -1)])

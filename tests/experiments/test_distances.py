@@ -3,8 +3,8 @@ import pytest
 
 from gemviz.data import load_sample
 from gemviz.data.edits import CANVAS
-from gemviz.experiments.comparison import examples_per_ball
-from gemviz.experiments.distances import distance_map
+from gemviz.experiments.contenders import examples_per_ball
+from gemviz.experiments.feature_space import distance_map
 from gemviz.kernels import RBF, FeatureMap, Lifted, Linear
 from gemviz.learners.gem.learner import GEM
 

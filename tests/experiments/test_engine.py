@@ -15,8 +15,8 @@ from gemviz import GEMClassifier, PickToLearnClassifier
 from gemviz.cli import main
 from gemviz.data import Distribution, Rule
 from gemviz.errors import InputError
+from gemviz.experiments.bounds import SplitSweep
 from gemviz.experiments.coverage import BallList, BestOf, Grouped, Shifted, Study, run_study
-from gemviz.experiments.holdout import SplitSweep
 from gemviz.experiments.paired import PairedStudy, run_paired
 from gemviz.kernels import FeatureMap, Lifted
 from gemviz.learners import GEM, CompressionFit, Learner

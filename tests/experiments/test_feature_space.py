@@ -9,10 +9,10 @@ from sklearn.decomposition import KernelPCA
 
 from gemviz.data import load_sample
 from gemviz.experiments.feature_space import PlacedBall, feature_space
-from gemviz.figures.feature_space import feature_space_figure
 from gemviz.kernels import RBF, FeatureMap, Lifted, Linear, Polynomial
 from gemviz.kernels.catalogue import KERNELS, as_kernel
 from gemviz.learners.gem.learner import GEM
+from gemviz.plotting.charts.feature_space import feature_space_figure
 
 SAMPLE = load_sample("moons", n=80)
 

@@ -9,7 +9,7 @@ from gemviz import GEMClassifier
 from gemviz.bounds import risk_upper_bound
 from gemviz.data.catalogue import DATASETS
 from gemviz.errors import InputError
-from gemviz.experiments.holdout import SplitSweep
+from gemviz.experiments.bounds import SplitSweep
 from gemviz.learners.catalogue import LEARNERS
 from gemviz.learners.gem.learner import GEM
 from gemviz.settings import DataSettings

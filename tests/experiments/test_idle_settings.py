@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from gemviz.data import load_sample
-from gemviz.experiments.idle_settings import why_idle
 from gemviz.fields import reader
 from gemviz.kernels import RBF, Anisotropic
 from gemviz.kernels.catalogue import ANGLE, GAMMA, read_kernel
 from gemviz.learners.contract import Training
 from gemviz.learners.gem.learner import GEM
 from gemviz.learners.pick_to_learn.svm import SVM
+from gemviz.settings import why_idle
 
 SAMPLE = load_sample("checkerboard", n=200)
 TRAINING = Training(SAMPLE.points, SAMPLE.labels, n_classes=2, n_extra=1)

@@ -8,15 +8,18 @@ from gemviz.bounds import holdout_bound
 from gemviz.data.catalogue import DATASETS
 from gemviz.data.edits import Edit
 from gemviz.data.tables import BUNDLED, own_table
-from gemviz.experiments.noise import Duel, NoiseSweep, NoisySamples, winning_ranges
-from gemviz.experiments.posterior import (
+from gemviz.experiments.noise import (
     AVERAGE,
     THIS_DRAW,
     Breakdown,
     CandidateGroups,
+    Duel,
+    NoiseSweep,
+    NoisySamples,
     all_statements,
     gibbs_risk,
     vote_map,
+    winning_ranges,
 )
 from gemviz.experiments.truth import Truth
 from gemviz.kernels import Linear

@@ -12,10 +12,10 @@ from gemviz.errors import InputError
 from gemviz.experiments.paired import PairedResults, PairedStudy, run_paired
 from gemviz.experiments.standings import Standings
 from gemviz.experiments.truth import true_risk
-from gemviz.figures.comparison import differences_figure
 from gemviz.kernels import FeatureMap
 from gemviz.learners.ball_list.learner import BallList
 from gemviz.learners.pick_to_learn.svm import SVM
+from gemviz.plotting.charts.comparison import differences_figure
 
 KERNELS = {"plain": "linear", "mine": FeatureMap("x1, x2, a*x1*x2", a=10), "lifted": "lifted"}
 XOR = PairedStudy("xor", KERNELS, n=150, samples=12)

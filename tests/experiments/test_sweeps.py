@@ -6,8 +6,7 @@ import pytest
 from gemviz import GEMClassifier
 from gemviz.data import load_sample
 from gemviz.errors import InputError
-from gemviz.experiments.comparison import Comparison
-from gemviz.experiments.contenders import named
+from gemviz.experiments.contenders import Comparison, named
 from gemviz.experiments.outcome import Outcome
 from gemviz.experiments.sweeps import SettingSweep, sweep_d
 from gemviz.kernels import RBF, Cosine, FeatureMap, Lifted, Linear

@@ -7,13 +7,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
 from gemviz import GEMClassifier
-from gemviz.balls.classifier import ABSTAIN, Balls
 from gemviz.data import Distribution, Rule, load_sample
 from gemviz.data.catalogue import as_population
 from gemviz.data.planar import PLANAR
 from gemviz.errors import InputError
 from gemviz.experiments.truth import Truth, true_risk
 from gemviz.kernels import FeatureMap, Linear
+from gemviz.learners.balls import ABSTAIN, Balls
 from gemviz.learners.gem.construction import grow_balls
 from gemviz.learners.gem.learner import GEM
 from tests.learners.gem.samples import KERNELS

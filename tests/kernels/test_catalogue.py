@@ -3,7 +3,6 @@ import json
 import numpy as np
 import pytest
 
-from gemviz.balls.space import embed
 from gemviz.errors import InputError
 from gemviz.fields import reader
 from gemviz.kernels import (
@@ -18,6 +17,7 @@ from gemviz.kernels import (
     Polynomial,
     Sum,
 )
+from gemviz.kernels.base import embed
 from gemviz.kernels.catalogue import (
     KERNELS,
     as_kernel,

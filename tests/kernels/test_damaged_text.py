@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gemviz.balls.space import embed
 from gemviz.errors import InputError
 from gemviz.kernels import FeatureMap
+from gemviz.kernels.base import embed
 from gemviz.kernels.rule import Rule
 
 POINTS = np.array([[0.0, 0.0], [-2.0, 3.0], [0.5, -1e-3]])

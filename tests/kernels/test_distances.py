@@ -6,7 +6,6 @@ import mpmath as mp
 import numpy as np
 import pytest
 
-from gemviz.balls.space import embed
 from gemviz.kernels import (
     RBF,
     Anisotropic,
@@ -19,6 +18,7 @@ from gemviz.kernels import (
     Periodic,
     Polynomial,
 )
+from gemviz.kernels.base import embed
 from gemviz.learners.gem.construction import grow_balls
 from tests.learners.gem.samples import KERNELS, examples
 

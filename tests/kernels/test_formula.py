@@ -3,9 +3,9 @@ import math
 import numpy as np
 import pytest
 
-from gemviz.balls.space import embed, embed_where_defined
 from gemviz.errors import InputError
 from gemviz.kernels import FeatureMap, Linear
+from gemviz.kernels.base import embed, embed_where_defined
 from gemviz.kernels.expressions import FUNCTIONS, LONGEST_FORMULA
 from gemviz.kernels.formula import MOST_COORDINATES
 

@@ -3,12 +3,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from gemviz.balls.classifier import ABSTAIN
 from gemviz.bounds import risk_interval, risk_upper_bound
 from gemviz.data import load_sample
 from gemviz.errors import InputError
 from gemviz.kernels import RBF, Cosine, FromFunction, Linear, Periodic, Polynomial
 from gemviz.learners import CompressionFit
+from gemviz.learners.balls import ABSTAIN
 from gemviz.learners.certificate import Bound
 from gemviz.learners.contract import Training
 from gemviz.learners.gem.construction import BOUNDARY_TIE, REPEATS, certify, grow_balls

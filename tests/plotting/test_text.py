@@ -17,8 +17,8 @@ from gemviz.learners import SVM
 from gemviz.plotting import RegionsDisplay
 from gemviz.plotting.estimators import scene_of_estimator
 from gemviz.plotting.figure import Plate, figure_file
+from gemviz.plotting.scene import Axis
 from gemviz.plotting.text import wrapped
-from gemviz.scene.model import Axis
 
 
 def test_a_caption_never_parts_a_name_from_its_value():

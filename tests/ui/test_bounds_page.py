@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import beta
 
 from gemviz.data.tables import own_table
-from gemviz.experiments.holdout import SplitSweep
+from gemviz.experiments.bounds import SplitSweep
 from gemviz.formatting import percent
 from gemviz.learners.gem.learner import GEM
 from gemviz.settings import DataSettings

@@ -8,7 +8,7 @@ from gemviz.formatting import interval, percent
 from gemviz.kernels import RBF
 from gemviz.kernels.catalogue import KERNELS
 from gemviz.learners import SVM
-from gemviz.scene.model import EDITED
+from gemviz.plotting.scene import EDITED
 from gemviz.settings import PAPER_SEED
 from gemviz.ui.views.noise import TOPIC
 from tests.pages import go, page_text, parts, run_page, scenes, shown

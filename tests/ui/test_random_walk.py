@@ -11,7 +11,7 @@ import gemviz
 from gemviz.data.tables import own_table
 from gemviz.fields import ChoiceField, ChoicesField, Field, FlagField, NumberField
 from gemviz.lessons import read_course
-from gemviz.ui.entry import TITLES
+from gemviz.ui import TITLES
 from tests.pages import page_text, run_page
 
 pytestmark = pytest.mark.slow

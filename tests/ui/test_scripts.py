@@ -9,11 +9,11 @@ from matplotlib import pyplot
 
 from gemviz.data.edits import Edit
 from gemviz.experiments.outcome import Outcome
-from gemviz.export.script import points_table, script_for
+from gemviz.files import to_csv
 from gemviz.learners.gem.learner import GEM
-from gemviz.scene.model import EDITED
+from gemviz.plotting.export import points_table, script_for
+from gemviz.plotting.scene import EDITED
 from gemviz.settings import Settings
-from gemviz.spreadsheet import to_csv
 from tests.pages import parts, run_page, scenes, shown
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*non-interactive")]

@@ -12,13 +12,13 @@ from tests.pages import APP
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [
-        ("import gemviz.ui.components, gemviz.ui.entry", {"scipy"}),
+        ("import gemviz.ui.components", {"scipy"}),
         (
             "from tests.pages import run_page; run_page()",
             {"matplotlib", "pandas", "scipy.stats", "sklearn"},
         ),
         (
-            "from gemviz.scene.exhibit import Look, Settings, explore_exhibit; s = Settings(); "
+            "from gemviz.plotting.exhibit import Look, Settings, explore_exhibit; s = Settings(); "
             "explore_exhibit(s, s.data.sample(), Look(), 0).scenes()",
             {"matplotlib", "pandas", "plotly", "pydantic", "sklearn", "streamlit"},
         ),

@@ -6,18 +6,17 @@ from functools import cached_property
 import numpy as np
 
 from gemviz.arrays import Floats, Ints
-from gemviz.balls.classifier import Balls
-from gemviz.balls.space import embed, embed_where_defined
 from gemviz.bounds.posterior import Posterior
 from gemviz.errors import InputError
 from gemviz.fields import NumberField
 from gemviz.kernels import Kernel
-from gemviz.kernels.base import require_number
+from gemviz.kernels.base import embed, embed_where_defined, require_number
 from gemviz.learners.ball_list.certificate import BallListEvidence
 from gemviz.learners.ball_list.lists import Lists
 from gemviz.learners.ball_list.message import rebuild
 from gemviz.learners.ball_list.price import Price
 from gemviz.learners.ball_list.search import search_lists
+from gemviz.learners.balls import Balls
 from gemviz.progress import Progress, part
 
 TEMPERATURE = NumberField(

@@ -8,8 +8,7 @@ import numpy as np
 
 from gemviz.arrays import Floats
 from gemviz.bounds.arguments import probabilities
-from gemviz.bounds.hammer import checked_kappa, hammer_binomial_bound
-from gemviz.bounds.posterior import Draw, ShahBounds
+from gemviz.bounds.posterior import Draw, ShahBounds, checked_kappa, hammer_binomial_bound
 from gemviz.formatting import confidence, percent
 from gemviz.learners.certificate import Bound, Certificate
 

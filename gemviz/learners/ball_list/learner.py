@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gemviz.arrays import Ints
-from gemviz.balls.classifier import BallPlan, Balls
 from gemviz.bounds import hammer_binomial_bound
 from gemviz.kernels.base import require_number
 from gemviz.learners.ball_list.candidates import KAPPA, TEMPERATURE, BallListRun, Candidates
 from gemviz.learners.ball_list.certificate import BallListEvidence
+from gemviz.learners.balls import BallPlan, Balls
 from gemviz.learners.contract import DrawExamples, Fit, Learner, Training
 from gemviz.learners.references import SHAH
 from gemviz.progress import Progress, quietly

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.arrays import Floats, Ints
-from gemviz.balls.classifier import Balls
 from gemviz.bounds.inversion import log_size_prior
 from gemviz.kernels import Kernel
+from gemviz.learners.balls import Balls
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from itertools import islice
 import numpy as np
 
 from gemviz.arrays import Flags, Floats, Ints
-from gemviz.balls.classifier import Balls
-from gemviz.balls.space import embed, has_repeats
 from gemviz.errors import InputError
 from gemviz.kernels import Kernel
+from gemviz.kernels.base import embed, has_repeats
+from gemviz.learners.balls import Balls
 from gemviz.learners.certificate import REPEATS, Certificate, CompressionEvidence
 from gemviz.learners.contract import check_d
 from gemviz.learners.gem.remaining import NO_LABEL, Search, fastest_search

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from gemviz.arrays import Ints
-from gemviz.balls.classifier import BallPlan, Balls
+from gemviz.learners.balls import BallPlan, Balls
 from gemviz.learners.certificate import CompressionEvidence
 from gemviz.learners.contract import D, Fit, Learner, StepwiseFit, Training
 from gemviz.learners.gem.construction import Construction, evidence_of, grow_balls

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.arrays import Floats, Ints
-from gemviz.balls.pruning import Boxes, Screen, in_blocks, kd_order, suits_blocks, suits_screen
-from gemviz.kernels.metrics import TIE_TOLERANCE, Metric
-from gemviz.kernels.trick import KernelTrick
+from gemviz.kernels.metrics import TIE_TOLERANCE, KernelTrick, Metric
+from gemviz.learners.owners import Boxes, Screen, in_blocks, kd_order, suits_blocks, suits_screen
 
 # Where one search overtakes another. All give the same run.
 _MOST_ROWS_MEASURED_AT_ONCE = 1200

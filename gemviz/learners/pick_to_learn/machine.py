@@ -12,11 +12,10 @@ from itertools import combinations
 import numpy as np
 
 from gemviz.arrays import Floats, Ints
-from gemviz.balls.space import embed
 from gemviz.errors import InputError
 from gemviz.kernels import Kernel
-from gemviz.kernels.metrics import Metric
-from gemviz.kernels.trick import KernelTrick
+from gemviz.kernels.base import embed
+from gemviz.kernels.metrics import KernelTrick, Metric
 
 _VALUES_PER_CHUNK = 4_000_000
 _MOST_ROWS_PER_CHUNK = 16_384

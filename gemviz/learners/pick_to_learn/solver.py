@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gemviz.arrays import Flags, Floats, Ints
-from gemviz.balls.space import embed
 from gemviz.errors import InputError
 from gemviz.kernels import Kernel
+from gemviz.kernels.base import embed
 from gemviz.learners.contract import Training
 from gemviz.learners.pick_to_learn.machine import MachinePlan, distances
 from gemviz.learners.pick_to_learn.picking import Trainer, shortfalls

@@ -11,7 +11,7 @@ from gemviz.arrays import Floats, Ints
 from gemviz.fields import NumberField
 from gemviz.kernels import Kernel
 from gemviz.kernels.base import require_number
-from gemviz.kernels.trick import KernelTrick
+from gemviz.kernels.metrics import KernelTrick
 from gemviz.learners.certificate import CompressionEvidence
 from gemviz.learners.contract import D, Learner, StepwiseFit, Training
 from gemviz.learners.pick_to_learn.machine import Machine, MachinePlan

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gemviz.spreadsheet import rows_to_csv
+from gemviz.files import rows_to_csv
 from gemviz.tabular.model.table_model import TableModel
 from gemviz.tabular.preparing.prepared import Prepared
 from gemviz.tabular.preparing.rows import COPY

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from gemviz.arrays import Flags, Floats, Ints
-from gemviz.balls.classifier import ABSTAIN
-from gemviz.balls.space import embed_where_defined
 from gemviz.data.sample import Window
+from gemviz.kernels.base import embed_where_defined
+from gemviz.learners.balls import ABSTAIN
+from gemviz.plotting.building import scene_of_classifier
+from gemviz.plotting.scene import Axis, Points, Scene
+from gemviz.plotting.tracing import LABEL_SIDE
 from gemviz.progress import Progress, quietly
-from gemviz.scene import Axis, Points, Scene, scene_of_classifier
-from gemviz.scene.tracing import LABEL_SIDE
 from gemviz.tabular.model.table_model import TableModel
 from gemviz.tabular.preparing.encoding import Feature, TextFeature
 from gemviz.tabular.preparing.prepared import Prepared

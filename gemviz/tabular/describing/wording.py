@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gemviz.balls.classifier import BallPlan
 from gemviz.formatting import confidence, counted, interval, percent
 from gemviz.kernels import Kernel
 from gemviz.kernels.catalogue import kernel_settings, kernel_title
+from gemviz.learners.balls import BallPlan
 from gemviz.learners.certificate import UNCOUNTED
 from gemviz.learners.hold_out.learner import HoldOut
 from gemviz.learners.pick_to_learn.svm import MOST_PICKS, SVM

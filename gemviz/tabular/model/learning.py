@@ -3,7 +3,7 @@
 import numpy as np
 
 from gemviz.arrays import Ints
-from gemviz.balls.classifier import ABSTAIN
+from gemviz.learners.balls import ABSTAIN
 from gemviz.learners.contract import Fit, Learner, Training
 from gemviz.learners.hold_out.projection import Projection
 from gemviz.progress import Progress

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from gemviz.arrays import Floats, Ints
-from gemviz.balls.classifier import ABSTAIN
 from gemviz.bounds.inversion import clopper_pearson
+from gemviz.files import rows_to_csv
 from gemviz.formatting import counted
-from gemviz.spreadsheet import rows_to_csv
+from gemviz.learners.balls import ABSTAIN
 from gemviz.tabular.preparing.target import Target
 from gemviz.tabular.reading import Table
 from gemviz.tabular.reading.names import default_name, unique_names

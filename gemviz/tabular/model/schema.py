@@ -12,8 +12,8 @@ from typing import Any, Generic, TypeVar, cast
 import numpy as np
 from pydantic import BaseModel, ConfigDict, create_model
 
-from gemviz.balls.classifier import Balls
 from gemviz.kernels.catalogue import kernel_from_dict, kernel_to_dict
+from gemviz.learners.balls import Balls
 from gemviz.learners.catalogue import LEARNERS
 from gemviz.learners.contract import D, Learner, Scoring
 from gemviz.learners.hold_out.learner import HoldOut

@@ -7,12 +7,18 @@ import streamlit as st
 
 from gemviz.bounds import examples_needed, largest_d
 from gemviz.errors import InputError
-from gemviz.experiments.bound_curves import AGAINST, BoundCurves, bound_curves
-from gemviz.experiments.holdout import RIVAL, SplitBounds, plan_splits
+from gemviz.experiments.bounds import (
+    AGAINST,
+    RIVAL,
+    BoundCurves,
+    SplitBounds,
+    bound_curves,
+    plan_splits,
+)
 from gemviz.fields import NumberField
-from gemviz.figures.bounds import curves_figure, holdout_figure, plan_figure
 from gemviz.formatting import confidence, counted, interval, percent
 from gemviz.learners.contract import D
+from gemviz.plotting.charts.bounds import curves_figure, holdout_figure, plan_figure
 from gemviz.settings import BETA, N, Settings
 from gemviz.ui import jobs, sidebar
 from gemviz.ui.certificate import show_gauge

@@ -1,11 +1,13 @@
-"""The controls, charts and verdict of a coverage study."""
+"""The views of Test the guarantee: controls, charts, the verdict, and one opened trial."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
+from urllib.parse import urlencode
 
 import streamlit as st
 
+from gemviz.errors import InputError
 from gemviz.experiments.coverage import (
     TESTED,
     TRIALS,
@@ -17,18 +19,26 @@ from gemviz.experiments.coverage import (
 from gemviz.experiments.engine import Series, Trial, run_trial
 from gemviz.experiments.flaws import CORRECTED, read_flaw
 from gemviz.experiments.misses import WHOLE_RISK, Coverage, MissCount
+from gemviz.experiments.outcome import Outcome
 from gemviz.fields import ChoiceField, NumberField, TextField
-from gemviz.figures import coverage as figures
-from gemviz.figures.coverage import STACKED
-from gemviz.figures.palette import MISS
 from gemviz.formatting import counted, interval, percent, scientific
 from gemviz.learners.catalogue import ALGORITHM, LEARNERS
+from gemviz.learners.contract import Fit
+from gemviz.plotting.charts.coverage import (
+    STACKED,
+    describe_trial,
+    misses_figure,
+    risk_figure,
+    stacked_figure,
+)
+from gemviz.plotting.exhibit import Exhibit
+from gemviz.plotting.palette import MISS
 from gemviz.progress import Progress, part
-from gemviz.settings import BETA, DataSettings
-from gemviz.ui import jobs, sidebar, state
+from gemviz.settings import BETA, DataSettings, Settings
+from gemviz.ui import jobs, lecture, sidebar, state
 from gemviz.ui.controls import control
-from gemviz.ui.elements import show_chart
-from gemviz.ui.views.trial import open_clicked
+from gemviz.ui.elements import plain, show_chart
+from gemviz.ui.pictures import show_pictures
 
 PLOT = ChoiceField(
     name="plot",
@@ -55,6 +65,13 @@ FIRST_SHOWN = NumberField(
 )
 # Any text: which quantities there are depends on the learner and the dataset.
 _ASKED_QUANTITY = TextField(QUANTITY.name, QUANTITY.label, "", QUANTITY.default, lambda _: None)
+TRIAL = TextField(
+    name="trial",
+    label="Open a trial",
+    help="Type its number and press Enter, or click its mark.",
+    default="",
+    check=lambda _: None,
+)
 
 
 def choose_in_sidebar() -> None:
@@ -137,21 +154,21 @@ def lead(plot: str, study: Study, beta: float, quantity: str) -> str:
 def show_view(plot: str, studies: Sequence[Results], coverage: Coverage) -> None:
     if plot == "misses":
         counts = misses_by_beta(studies[::-1], coverage.beta, coverage.subject.name)
-        figure = figures.misses_figure(counts)
+        figure = misses_figure(counts)
         description = "For each kernel, the share of trials that miss, against β"
         show_chart(figure, "misses", description, height=_CHART_HEIGHT)
         return
     chart, below = st.container(), st.container()
     with below:
         if plot == "stacked":
-            figure = figures.stacked_figure(coverage, choose_first_shown(coverage.study))
+            figure = stacked_figure(coverage, choose_first_shown(coverage.study))
         else:
-            figure = figures.risk_figure(coverage)
+            figure = risk_figure(coverage)
             if len(coverage.curves) > 1:
                 st.caption("The class's size N varies: each trial's band lies between the two.")
     with chart:
         description = f"True values and certified intervals. {coverage.tally()}"
-        show_chart(figure, "trials", description, height=_CHART_HEIGHT, on_click=open_clicked)
+        show_chart(figure, "trials", description, height=_CHART_HEIGHT, on_click=_open_clicked)
 
 
 def show_verdict(coverage: Coverage, unbroken: Coverage | None = None) -> None:
@@ -192,3 +209,82 @@ def _notes(coverage: Coverage) -> list[str]:
     if close := coverage.close_calls:
         notes.append(f"True values are estimates: {counted(close, 'trial')} could fall either way.")
     return notes
+
+
+def _trial_number(text: str, study: Study) -> int | None:
+    """The trial that `text` names, counted from 0."""
+    if not (digits := text.replace(",", "").strip()):
+        return None
+    if not (digits.isdecimal() and len(digits) < 10 and 1 <= int(digits) <= study.total):
+        total = counted(study.total, "trial")
+        raise InputError(f"There is no trial {digits[:20]}: this study has {total}.")
+    return int(digits) - 1
+
+
+def opened_trial(study: Study) -> int | None:
+    try:
+        return _trial_number(state.read(TRIAL), study)
+    except InputError as error:
+        state.notify(str(error))
+        return None
+
+
+def _open_clicked(number: object) -> None:
+    if isinstance(number, int):
+        state.write(TRIAL, str(number + 1))
+
+
+def offer_trial_by_number(study: Study) -> None:
+    """The keyboard's way to a trial."""
+    if lecture.shown("open", TRIAL.label):
+        control(TRIAL, always=True, check=lambda text: _trial_number(text, study))
+
+
+def show_trial(
+    results: Results, number: int, settings: Settings, quantity: str, *, corrected: bool
+) -> None:
+    """A trial needs no other, so a link can open it before the study has come that far."""
+    study = results.study
+
+    def work(progress: Progress) -> tuple[Fit, Trial]:
+        fit = study.learn(number, progress)
+        return fit, study.trial(number, fit)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Back to the trials", on_click=state.forget, args=(TRIAL.name,))
+        _offer_explore(study, number, settings)
+    job = jobs.run("trial", (replace(study, trials=1), number), work, label="Learning")
+    jobs.show(job)
+    if job.result is None:
+        return
+    fit, trial = job.result
+    alone = Results(study, (trial,))
+    quantity = quantity if quantity in alone.quantities else "risk"
+    coverage = alone.judged(settings.beta, quantity, corrected=corrected)
+    contender = study.contender_of(number)
+    heading, certified, truth = describe_trial(coverage, 0)
+    verdict = "The certificate misses." if coverage.missed[0] else "The certificate holds."
+    st.markdown(
+        f"**{plain(heading)}**, with {plain(contender.name)}. {plain(certified)}.  \n"
+        f"{plain(truth)}. {verdict}"
+    )
+    if number >= len(results.trials):
+        st.caption(
+            f"The count has reached {len(results.trials):,} of {study.total:,} trials, so it does "
+            "not include this one."
+        )
+    outcome = Outcome.holding(study.sample(trial.seed), contender.learner, fit, coverage.level)
+    show_pictures(Exhibit([outcome], card="none"), "trial", "max(16rem, 100vh - 17rem)")
+
+
+def _offer_explore(study: Study, number: int, settings: Settings) -> None:
+    """In another tab, since the pages of one visit share their seed."""
+    if study.flaw is None:
+        data = replace(settings.data, seed=study.seed_of(number))
+        texts = Settings(data, study.contender_of(number).learner, settings.beta).texts()
+        st.link_button(
+            "Explore it in a new tab",
+            f"./?{urlencode(texts)}",
+            type="tertiary",
+            icon=":material/open_in_new:",
+        )

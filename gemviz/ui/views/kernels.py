@@ -8,26 +8,26 @@ import numpy as np
 import streamlit as st
 
 from gemviz.arrays import Floats
-from gemviz.balls.classifier import Balls
 from gemviz.data.sample import Sample
 from gemviz.errors import InputError
-from gemviz.experiments.comparison import examples_per_ball
-from gemviz.experiments.contenders import Contender
-from gemviz.experiments.distances import DistanceMap, distance_map
+from gemviz.experiments.contenders import Contender, examples_per_ball
 from gemviz.experiments.feature_space import (
     MOST_AXES,
     MOST_DRAWN,
+    DistanceMap,
     FeatureSpace,
     PlacedBall,
+    distance_map,
     feature_space,
 )
 from gemviz.experiments.outcome import Outcome
 from gemviz.fields import Field, NumberField
-from gemviz.figures.comparison import covering_figure
-from gemviz.figures.feature_space import distance_figure, feature_space_figure
 from gemviz.formatting import counted, percent
 from gemviz.kernels import Kernel
+from gemviz.learners.balls import Balls
 from gemviz.learners.contract import D, Fit
+from gemviz.plotting.charts.comparison import covering_figure
+from gemviz.plotting.charts.feature_space import distance_figure, feature_space_figure
 from gemviz.ui import state
 from gemviz.ui.controls import control
 from gemviz.ui.elements import plain, show_chart

@@ -14,12 +14,11 @@ from gemviz.experiments.contenders import (
     reader_at,
     rearranged,
 )
-from gemviz.experiments.idle_settings import why_idle
 from gemviz.fields import Field, TextField, reader
 from gemviz.kernels.catalogue import KERNELS, kernel_fields, read_kernel
 from gemviz.learners.catalogue import ALGORITHM
 from gemviz.learners.contract import D
-from gemviz.settings import DataSettings
+from gemviz.settings import DataSettings, why_idle
 from gemviz.ui import lecture, sidebar, state
 from gemviz.ui.controls import control
 

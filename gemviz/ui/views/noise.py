@@ -6,21 +6,29 @@ from dataclasses import replace
 import streamlit as st
 
 from gemviz.experiments.engine import Frame
-from gemviz.experiments.noise import FLIPS, Duel, NoiseSweep, NoisySamples
-from gemviz.experiments.posterior import Breakdown, CandidateGroups, all_statements, vote_map
-from gemviz.fields import ChoiceField, NumberField
-from gemviz.figures.posterior import (
-    breakdown_figure,
-    candidates_figure,
-    statements_figure,
-    vote_figure,
+from gemviz.experiments.noise import (
+    FLIPS,
+    Breakdown,
+    CandidateGroups,
+    Duel,
+    NoiseSweep,
+    NoisySamples,
+    all_statements,
+    vote_map,
 )
-from gemviz.figures.sweeps import noise_sweep_figure
+from gemviz.fields import ChoiceField, NumberField
 from gemviz.formatting import confidence, counted, estimate, percent, scientific
 from gemviz.learners.catalogue import ALGORITHM, LEARNERS
 from gemviz.learners.contract import D
 from gemviz.limits import is_slow
-from gemviz.scene import Exhibit
+from gemviz.plotting.charts.noise import (
+    breakdown_figure,
+    candidates_figure,
+    noise_sweep_figure,
+    statements_figure,
+    vote_figure,
+)
+from gemviz.plotting.exhibit import Exhibit
 from gemviz.settings import NOISE
 from gemviz.ui import jobs, state
 from gemviz.ui.controls import control

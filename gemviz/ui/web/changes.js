@@ -2,7 +2,7 @@
 // Of two messages that follow closely, Streamlit may drop the first and deliver the second twice.
 // So edits and undos are numbered, and go with every message until the server has confirmed them.
 
-/** @import {Edit} from "../../viewer/web/types.js" */
+/** @import {Edit} from "../../plotting/web/types.js" */
 /** @typedef {{history: string, number: number}} Receipt the last change that a sample's history has had */
 /** @typedef {{edit: Edit} | {undo: true}} Change */
 

@@ -3,7 +3,7 @@
 
 import { element, mounted } from "./dom.js";
 
-/** @type {Promise<typeof import("../../viewer/web/card.js")>} */
+/** @type {Promise<typeof import("../../plotting/web/card.js")>} */
 const cardModule = import(gemvizFile("viewer", "card.js"));
 
 export default mounted(class {

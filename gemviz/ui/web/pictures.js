@@ -5,12 +5,12 @@ import { Changes } from "./changes.js";
 import { element, mounted } from "./dom.js";
 import { Outbox } from "./outbox.js";
 
-/** @import {Show} from "../../viewer/web/types.js" */
+/** @import {Show} from "../../plotting/web/types.js" */
 /** @import {Change, Receipt} from "./changes.js" */
 /** @typedef {Show & {key: string, request: string | null, withoutPage: string | null, receipt: Receipt | null, apart: boolean, follow: Record<string, string>}} Sent */
 
 const viewerModule = import(gemvizFile("viewer", "viewer.js"));
-/** It has arrived before any part is mounted. @type {typeof import("../../viewer/web/viewer.js").Viewer} */
+/** It has arrived before any part is mounted. @type {typeof import("../../plotting/web/viewer.js").Viewer} */
 let Viewer;
 
 const PAUSE_MS = 150;

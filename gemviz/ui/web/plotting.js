@@ -2,7 +2,7 @@
 
 import { button } from "./dom.js";
 
-// The stand-ins that gemviz/figures/palette.py uses for the page's own colours.
+// The stand-ins that gemviz/plotting/palette.py uses for the page's own colours.
 const INK = "#1b1c23";
 const PAPER = "#fffffe";
 const USUAL_FONT_PX = 15;

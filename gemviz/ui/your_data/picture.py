@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from gemviz.arrays import Floats, Ints
-from gemviz.scene import Exhibit
+from gemviz.plotting.exhibit import Exhibit
 from gemviz.tabular.describing.slices import (
     Rows,
     Slice,

@@ -5,10 +5,10 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from gemviz.figures.comparison import race_figure
+from gemviz.files import to_csv
 from gemviz.formatting import counted
+from gemviz.plotting.charts.comparison import race_figure
 from gemviz.report import render_report
-from gemviz.spreadsheet import to_csv
 from gemviz.tabular.describing import advice, methods, wording
 from gemviz.tabular.describing.command import command_for
 from gemviz.tabular.describing.fates import fates_csv

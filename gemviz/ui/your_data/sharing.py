@@ -7,9 +7,8 @@ from gemviz.data.tables import OWN_TABLE, Table, own_table
 from gemviz.settings import DATASET
 from gemviz.tabular.preparing.encoding import NumberFeature
 from gemviz.tabular.preparing.prepared import Prepared
-from gemviz.ui import state
+from gemviz.ui import TITLES, state
 from gemviz.ui.address import go_to
-from gemviz.ui.entry import TITLES
 from gemviz.ui.your_data.plan import Plan
 from gemviz.ui.your_data.workspace import Workspace, workspace
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from gemviz.data.tables import BUNDLED
 from gemviz.fields import ChoiceField
-from gemviz.spreadsheet import to_csv
+from gemviz.files import to_csv
 from gemviz.tabular.example import seedlings_csv
 from gemviz.tabular.reading.limits import MAX_COLUMNS, MAX_MEGABYTES, MAX_ROWS
 from gemviz.ui import jobs, lecture, state

@@ -3,10 +3,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from gemviz.balls.classifier import ABSTAIN
 from gemviz.data import load_sample
 from gemviz.errors import InputError
 from gemviz.kernels import RBF, FeatureMap, FromFunction, Laplacian, Lifted, Linear, Polynomial
+from gemviz.learners.balls import ABSTAIN
 from gemviz.learners.gem.construction import NEVER, grow_balls
 from tests.learners.gem.samples import KERNELS, examples, problems
 from tests.learners.gem.twin import by_kernel_trick, dot, twin_gem

@@ -3,12 +3,18 @@
 import numpy as np
 import pytest
 
-from gemviz.balls.owners import NO_BALL, BlockedPoints, scan_owners, screened_owners
-from gemviz.balls.pruning import BLOCK_SIZE, suits_screen
-from gemviz.balls.space import embed, has_repeats
 from gemviz.kernels import Linear
+from gemviz.kernels.base import embed, has_repeats
 from gemviz.learners.gem.construction import grow_balls
 from gemviz.learners.gem.remaining import BlockedRows, FewRows, ScannedRows, ScreenedRows
+from gemviz.learners.owners import (
+    BLOCK_SIZE,
+    NO_BALL,
+    BlockedPoints,
+    scan_owners,
+    screened_owners,
+    suits_screen,
+)
 from tests.learners.gem.samples import KERNELS
 
 BOXED = [name for name, kernel in KERNELS.items() if kernel.metric(2).monotone]

@@ -8,7 +8,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from gemviz.balls.classifier import ABSTAIN
+from gemviz.learners.balls import ABSTAIN
 from gemviz.learners.gem.construction import NEVER, grow_balls
 from tests.learners.gem.samples import KERNELS, problems, same_balls
 

@@ -6,7 +6,7 @@ from gemviz.tabular import Recipe
 from gemviz.tabular.describing.slices import cut_slice, first_axes, rows_to_draw
 from gemviz.tabular.fitting import fit_prepared
 from gemviz.tabular.preparing.prepared import prepare
-from tests.scene.painting import painted, scattered
+from tests.plotting.painting import painted, scattered
 from tests.tabular.orchard import as_table, orchard
 
 

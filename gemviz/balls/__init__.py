@@ -1,1 +1,0 @@
-"""Ordered lists of kernel balls, and the geometry that makes them fast."""

@@ -1,1 +1,0 @@
-"""What leaves the app: web pages, figures, the static course and scripts."""

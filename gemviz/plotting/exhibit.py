@@ -1,0 +1,79 @@
+"""Pictures that belong together. The app, a web page and a figure all start from one of these."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from gemviz.data.sample import Sample, Window
+from gemviz.experiments.contenders import Comparison
+from gemviz.experiments.outcome import Outcome
+from gemviz.fields import NumberField
+from gemviz.learners.contract import D
+from gemviz.plotting.building import scene_of, scene_of_points
+from gemviz.plotting.scene import Look, Scene
+from gemviz.settings import Settings
+
+REPLAY = NumberField(
+    "replay", "Step of the replay", "0 is the finished classifier.", 0, low=0, high=D.high + 1
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Exhibit:
+    """An outcome becomes a scene only when it is known how many steps the painter wants.
+
+    Attributes
+    ----------
+    headings : a name for each picture, if there are several.
+    card : how much of each certificate goes with its picture.
+    step : the step of a replay to show; 0 for the finished classifier, and None for no replay.
+    note : what must be said wherever the pictures go. It holds at every d and β.
+    private : the points are rows of the user's table.
+    """
+
+    pictures: Sequence[Outcome | Scene]
+    data_title: str = ""
+    headings: Sequence[str] = ()
+    look: Look = Look()  # noqa: RUF009 (it is frozen)
+    card: Literal["none", "line", "bar", "full"] = "line"
+    step: int | None = None
+    note: str = ""
+    private: bool = False
+
+    def scenes(
+        self, *, every_step: bool = False, view: Window | None = None, sketch: bool = False
+    ) -> list[Scene]:
+        scene = partial(
+            scene_of,
+            data_title=self.data_title,
+            every_step=every_step,
+            step=self.step,
+            view=view,
+            sketch=sketch,
+            true_classes=self.look.boundary or self.look.errors,
+        )
+        return [scene(each) if isinstance(each, Outcome) else each for each in self.pictures]
+
+
+def explore_exhibit(settings: Settings, sample: Sample, look: Look, step: int | None) -> Exhibit:
+    """Explore's picture. `sample` is that of the settings, with any hand edits."""
+    dataset = settings.data.dataset
+    if not len(sample.labels):
+        return Exhibit([scene_of_points(sample, dataset.caption)], card="full")
+    outcome = Outcome.of(sample, settings.learner, settings.beta, settings.data.seed)
+    return Exhibit(
+        [outcome], dataset.caption, look=look, card="full", step=step, private=dataset.private
+    )
+
+
+def compare_exhibit(settings: Settings, comparison: Comparison, look: Look) -> Exhibit:
+    """Compare's pictures, one for each contender."""
+    return Exhibit(
+        pictures=list(comparison.outcomes.values()),
+        data_title=settings.data.dataset.caption,
+        headings=list(comparison.outcomes),
+        look=look,
+        note=f"Each interval holds on its own. The best of them needs β/{comparison.tries}.",
+        private=settings.data.dataset.private,
+    )

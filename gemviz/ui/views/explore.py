@@ -1,0 +1,122 @@
+"""The parts of the Explore page."""
+
+import streamlit as st
+
+from gemviz.experiments.outcome import Outcome
+from gemviz.fields import ChoiceField
+from gemviz.formatting import counted
+from gemviz.kernels import Lifted, Linear
+from gemviz.learners.balls import Balls
+from gemviz.learners.contract import StepwiseFit
+from gemviz.plotting.building import MOST_POINTS
+from gemviz.plotting.exhibit import REPLAY, Exhibit, explore_exhibit
+from gemviz.plotting.scene import BOUNDARY, EDITED, ERRORS, ONLY_COMPRESSION, OUTLINES, Look
+from gemviz.settings import Settings
+from gemviz.ui import editing, lecture, pictures, state
+from gemviz.ui.certificate import show_equation, show_statements
+from gemviz.ui.controls import control
+from gemviz.ui.elements import plain
+from gemviz.ui.page import current_sample, current_settings
+from gemviz.ui.saving import offer_code, offer_files
+
+_PICTURE_HEIGHT = "max(18rem, 100vh - 14.6rem)"
+
+VIEW = ChoiceField(
+    name="view",
+    label="View",
+    help="The classifier, how the kernel measures distance, or the space in which balls are round.",
+    default="regions",
+    options={"regions": "Regions", "distances": "Distances", "space": "Feature space"},
+)
+
+
+def lead(settings: Settings) -> str:
+    learner, note = settings.learner, settings.data.dataset.note
+    if note:
+        return f"{learner.summary} **{note}**"
+    return f"{learner.summary} The smaller its compression set, the lower the risk it certifies."
+
+
+def exhibit_for(settings: Settings) -> Exhibit:
+    step = state.read(REPLAY) if lecture.shown("replay", "Replay") else None
+    return explore_exhibit(settings, current_sample(settings), Look.read(state.read), step)
+
+
+def is_editable() -> bool:
+    return lecture.shown("edit", "Editing tools")
+
+
+def show_regions() -> None:
+    settings = current_settings()
+    pictures.show_pictures(
+        exhibit_for(settings),
+        "regions",
+        _PICTURE_HEIGHT,
+        follow=pictures.SHARED_SLIDERS,
+        history=editing.history(settings.data) if is_editable() else None,
+        apart=True,
+    )
+
+
+def look_controls(outcome: Outcome) -> None:
+    with st.container(horizontal=True, gap="small", key="looks"):
+        if isinstance(outcome.fit.classifier, Balls):
+            control(OUTLINES)
+        if outcome.sample.population:
+            control(BOUNDARY)
+            control(ERRORS)
+        if isinstance(outcome.fit, StepwiseFit):
+            control(ONLY_COMPRESSION)
+
+
+def show_remarks(outcome: Outcome, look: Look) -> None:
+    for note in outcome.fit.notes:
+        st.info(plain(note))
+    if look.only_compression and isinstance(outcome.fit, StepwiseFit):
+        st.success(
+            f"Fitted again on only {counted(outcome.certificate.k, 'example')} and the initial "
+            f"one: {'the very same' if outcome.refit_agrees else 'a different'} classifier."
+        )
+
+
+def show_notes(settings: Settings, outcome: Outcome) -> None:
+    """Whatever a reader should know about this particular result."""
+    dataset, sample, notes = settings.data.dataset, outcome.sample, []
+    as_published = (Settings().with_kernel(kernel) for kernel in (Linear(), Lifted()))
+    if sample.edited:
+        notes.append("A link does not carry hand edits, and reloading discards them.")
+    elif dataset.real:
+        if outcome.certificate.lower is not None:
+            notes.append("The lower bound assumes continuous measurements.")
+        notes.append(
+            "The bound assumes independent rows, and settings and a seed that were not picked by "
+            "eye. The Your data page lets you tune on set-aside rows, and certifies on the others."
+        )
+    elif settings in as_published:
+        notes.append("This seed was picked to match the paper: k = 35 linear, k = 11 lifted.")
+    else:
+        notes.append("If you tune the settings by eye, trust only a new sample's interval.")
+    if sample.population:
+        notes.append("The true risk is known because these data are made up.")
+    if len(sample.y) > 1.5 * MOST_POINTS:
+        notes.append(f"About {MOST_POINTS:,} of the {len(sample.y):,} examples are drawn.")
+    if dataset.credit:
+        notes.append(f"{dataset.summary} Data: {dataset.credit}")
+    if dataset.private:
+        notes.append("A link cannot carry your table.")
+    st.caption("\n\n".join(notes))
+
+
+def show_details(settings: Settings, outcome: Outcome, exhibit: Exhibit) -> None:
+    """Panels that are worked out only while they are open."""
+    with st.container(horizontal=True, gap="xsmall"):
+        if lecture.shown("details", "More bounds"):
+            more = st.popover("More bounds", key="bounds-panel", on_change="rerun")
+            if more.open:
+                with more:
+                    if outcome.sample.edited:
+                        st.warning(EDITED)
+                    show_statements(outcome.certificate, outcome.truth, "certificates")
+                    show_equation(outcome.fit.evidence, outcome.certificate)
+        offer_files(exhibit)
+        offer_code(settings, outcome.sample)
