@@ -124,17 +124,19 @@ class ChoiceField(Field[str]):
 
 @dataclass(frozen=True, eq=False)
 class ChoicesField(Field[tuple[str, ...]]):
-    """Several different `options`, separated by commas."""
+    """Several `options`, separated by commas. Without `repeats`, each counts once."""
 
     options: Mapping[str, str]
     fewest: int
     most: int
+    repeats: bool = False
 
     def title(self, name: str) -> str:
         return self.options[name]
 
     def parse(self, text: str) -> tuple[str, ...]:
-        names = tuple(dict.fromkeys(name.strip() for name in text.split(",") if name.strip()))
+        listed = [name.strip() for name in text.split(",") if name.strip()]
+        names = tuple(listed if self.repeats else dict.fromkeys(listed))
         if not self.fewest <= len(names) <= self.most or not set(names) <= set(self.options):
             raise self.refusal(text, f"{self.fewest} to {self.most} of " + ", ".join(self.options))
         return names

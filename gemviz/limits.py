@@ -20,6 +20,8 @@ _MOST_SCANNED_ROWS = 2000
 _MOST_MEASUREMENTS = 8_000_000
 # For work of about a hundred fits: a sweep of one setting, or the checks of the five properties.
 _MOST_SWEPT_ROWS, MOST_CHECKED_ROWS, _MOST_REPEATED_STEPS = 3000, 2000, 200
+# Up to these N a sweep of noise starts unasked: with any kernel, and with a slow one.
+_MOST_UNASKED_ROWS, _MOST_UNASKED_SCANNED_ROWS = 1000, 200
 # What the samples of a comparison with a hold-out may add up to.
 _MOST_TOTAL_K, _MOST_TOTAL_ROWS = 1500, 40_000
 
@@ -52,18 +54,24 @@ def check_fit(learner: Learner, n: int) -> None:
         )
 
 
-def is_slow(kernel: Kernel, sample: Sample) -> bool:
+def _is_slow(kernel: Kernel, sample: Sample) -> bool:
     """Whether every example has to be measured for every ball."""
     return not suits_blocks(kernel.metric(2), kernel.embed(sample.points[:1]))
 
 
 def check_noisy_fit(kernel: Kernel, sample: Sample) -> None:
     """Refuse a fit on many noisy labels with a slow kernel."""
-    if len(sample.y) > _MOST_SCANNED_ROWS and is_slow(kernel, sample):
+    if len(sample.y) > _MOST_SCANNED_ROWS and _is_slow(kernel, sample):
         raise InputError(
             "This kernel has to measure every example for every ball, and noise needs many balls, "
             f"so this page limits it to N = {_MOST_SCANNED_ROWS:,}. Lower N, or use the library."
         )
+
+
+def is_light_noise_sweep(kernel: Kernel, sample: Sample) -> bool:
+    """Whether a sweep of noise is quick enough to start from a link, without being asked to."""
+    slow = _is_slow(kernel, sample)
+    return len(sample.y) <= (_MOST_UNASKED_SCANNED_ROWS if slow else _MOST_UNASKED_ROWS)
 
 
 def check_sweep(learner: Learner, n: int) -> None:

@@ -89,7 +89,7 @@ def _checked_output() -> Iterator[None]:
     for each in (stream, sys.stderr):
         if isinstance(each, io.TextIOWrapper):
             each.reconfigure(errors=SPELL_OUT)
-    if stream is None or stream is not sys.__stdout__:
+    if stream is not sys.__stdout__ or stream is None:
         yield
         return
     # With `python -u`, sys.stdout is unbuffered and takes a short write for a whole one.

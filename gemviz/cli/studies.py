@@ -127,7 +127,7 @@ def compare(options: argparse.Namespace) -> None:
         features=_features(options),
         standardise=options.standardise,
     )
-    if study.table and options.measure and MEASURES[options.measure].needs_truth:
+    if not study.data.population and options.measure and MEASURES[options.measure].needs_truth:
         raise InputError("Real data have no known true risk. Choose another --measure.")
 
     def report(results: PairedResults) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from gemviz.data.edits import CANVAS
 from gemviz.data.planar import PLANAR, RULE, RuleDataset, rule_dataset
 from gemviz.data.sample import Dataset, Population, Sample
-from gemviz.data.tables import BUNDLED, OWN_TABLE, Table
+from gemviz.data.tables import BUNDLED, OWN_TABLE
 from gemviz.errors import InputError
 from gemviz.kernels.rule import Rule
 
@@ -71,10 +71,7 @@ def load_sample(
     for name, value, least in (("seed", seed, 0), ("n", n, 1)):
         if not isinstance(value, int | np.integer) or value < least:
             raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-    chosen = as_dataset(dataset)
-    if isinstance(chosen, Table) and features is not None:
-        count = len(chosen.features)
-        if len(features) != 2 or not set(features) <= set(range(count)):
-            raise InputError(f"features must be two numbers from 0 to {count - 1}.")
-    chosen = chosen.with_features(features, standardise)
+    chosen = as_dataset(dataset).with_features(features, standardise)
+    if chosen.real and features is not None and len(features) != 2:
+        raise InputError(f"features must be two column numbers, not {features!r}.")
     return chosen.with_noise(noise).sample(n, seed)

@@ -37,6 +37,11 @@ class Window:
         (left, bottom), (right, top) = (low - margin).tolist(), (high + margin).tolist()
         return cls(left, right, bottom, top)
 
+    def grid(self, side: int) -> Floats:
+        """Evenly spaced points, corners included, row by row: shape (side², 2)."""
+        across, up = np.linspace((self.left, self.bottom), (self.right, self.top), side).T
+        return np.reshape(np.meshgrid(across, up), (2, -1)).T
+
 
 GENERATED_WINDOW = Window(*(1.04 * HALF_WIDTH * sign for sign in (-1, 1, -1, 1)))
 
@@ -101,6 +106,10 @@ class Sample:
     def initial(self) -> tuple[Floats, int]:
         return self.points[0], int(self.labels[0])
 
+    def require_examples(self) -> None:
+        if not len(self.labels):
+            raise InputError("The canvas is empty. Add points on the Explore page first.")
+
     def training(self, seed: int) -> Training:
         return Training(self.points, self.labels, len(self.classes), n_extra=1, seed=seed)
 
@@ -127,7 +136,6 @@ class Dataset(ABC):
     note : shown under the menu, such as which rows of a table these are.
     private : its examples are the visitor's own, so nothing made from them is shared.
     settings : its own settings, which pages share and links carry.
-    input_kind : what one input is.
     generated : it is a `Population`: it gives any number of new examples, and has a true risk.
     real : it is a `Table`, whose rows are fixed. A seed changes only their order.
     by_hand : it has no examples until the visitor places them.
@@ -142,7 +150,6 @@ class Dataset(ABC):
     private: bool = False
 
     settings: ClassVar[tuple[Field[Any], ...]] = ()
-    input_kind: ClassVar[str] = "points"
     generated: ClassVar[bool] = False
     real: ClassVar[bool] = False
     by_hand: ClassVar[bool] = False
@@ -181,6 +188,19 @@ class Dataset(ABC):
     def texts(self) -> dict[str, str]:
         """The values of its `fields`, as a link spells them."""
         return {}
+
+    @property
+    def population(self) -> "Population | None":
+        """The distribution against which a true risk is measured, if it is known."""
+        return None
+
+    def resampling(self, n: int) -> str:
+        """In words, what changes from one sample of N = `n` to the next in a comparison."""
+        return f"Each sample is {n:,} new examples, the same for every contender."
+
+    def record(self, noise: float) -> dict[str, object]:
+        """The columns that describe its samples in a comparison's file of results."""
+        return {"noise": float(noise), "resampled": "examples"}
 
     @property
     def caption(self) -> str:
@@ -232,6 +252,10 @@ class Population(Dataset):
 
     def sample(self, n: int, seed: int) -> Sample:
         return self.sample_of(*self.draw(n + 1, np.random.default_rng(seed)))
+
+    @property
+    def population(self) -> Self:
+        return self
 
     def sample_of(self, points: Floats, labels: Ints) -> Sample:
         """These examples as a sample, to be judged against this population."""

@@ -126,6 +126,22 @@ class Table(Dataset):
         pairs = zip(self.fields, values, strict=True)
         return {field.name: field.spell(value) for field, value in pairs}
 
+    def resampling(self, n: int) -> str:
+        changes, rows = "the initial example", len(self.y)
+        if self.standardise:
+            changes += ", the rows left out to set the scale"
+        elif n + 1 < rows:
+            changes += f", which {n:,} rows are used"
+        return (
+            f"Real data cannot be drawn again, so every sample comes from the same {rows:,} rows. "
+            f"Only {changes} and a learner's own random draw change. The intervals say which "
+            "contender does better on this table, not on a new one, and the true risk is unknown."
+        )
+
+    def record(self, noise: float) -> dict[str, object]:
+        names = "; ".join(self.features[column] for column in self.columns)
+        return {"features": names, "standardise": int(self.standardise), "resampled": "order"}
+
 
 def standard_scale(values: Floats, *names: str) -> tuple[Floats, Floats]:
     """The centre and scale of one column, or of each of several, from rows outside N.

@@ -49,22 +49,12 @@ class Contender:
     learner: Learner
 
 
-class KernelList(ChoicesField):
-    """Kernels by name. One may be listed more than once."""
-
-    def parse(self, text: str) -> tuple[str, ...]:
-        names = tuple(name.strip() for name in text.split(",") if name.strip())
-        if not self.fewest <= len(names) <= self.most or not set(names) <= set(self.options):
-            raise self.refusal(text, f"{self.fewest} to {self.most} of " + ", ".join(self.options))
-        return names
-
-
 def _check_name(text: str) -> None:
     if len(text) > LONGEST_NAME or not "".join(text.split()).isprintable():
         raise InputError(f"A name has at most {LONGEST_NAME} printable characters.")
 
 
-COMPARED = KernelList(
+COMPARED = ChoicesField(
     name="kernels",
     label="Kernels",
     help="Two to six kernels. List them before looking at the results.",
@@ -72,6 +62,7 @@ COMPARED = KernelList(
     options=KERNEL_TITLES,
     fewest=2,
     most=6,
+    repeats=True,
 )
 NAME = TextField(
     name="name",
@@ -223,8 +214,7 @@ class Comparison:
     def of(
         cls, sample: Sample, contenders: Sequence[Contender], beta: float, seed: int = 0
     ) -> "Comparison":
-        if not len(sample.labels):
-            raise InputError("The canvas is empty. Add points on the Explore page first.")
+        sample.require_examples()
         outcomes, failures = {}, {}
         for contender in contenders:
             try:

@@ -21,7 +21,7 @@ MOST_AXES = 3
 # A sample is in random order, so its first rows stand for all of it.
 MOST_DRAWN = 2000
 _MOST_LANDMARKS = 300
-_GRID_SIDE = 41
+_SURFACE_SIDE = 41
 # A share of the spread that is rounding, and no direction.
 _NEGLIGIBLE = 1e-9
 
@@ -112,14 +112,11 @@ def feature_space(sample: Sample, kernel: Kernel) -> FeatureSpace:
     else:
         (place, lost), projected = _principal_placing(kernel, examples), True
         names = [f"Component {axis + 1}" for axis in range(len(place(examples[:1])))]
-    window = sample.window
-    across = np.linspace(window.left, window.right, _GRID_SIDE)
-    up = np.linspace(window.bottom, window.top, _GRID_SIDE)
-    surface = place(np.reshape(np.meshgrid(across, up), (2, -1)).T)
+    surface = place(sample.window.grid(_SURFACE_SIDE))
     return FeatureSpace(
         names=names,
         points=place(examples),
-        surface=surface.reshape(-1, _GRID_SIDE, _GRID_SIDE),
+        surface=surface.reshape(-1, _SURFACE_SIDE, _SURFACE_SIDE),
         projected=projected,
         lost=lost,
         place=place,
@@ -185,9 +182,9 @@ class DistanceMap:
 
 @lru_cache(maxsize=16)
 def _embedded_grid(window: Window, kernel: Kernel) -> tuple[Floats, Floats, Floats, Flags]:
-    across = np.linspace(window.left, window.right, GRID_SIDE)
-    up = np.linspace(window.bottom, window.top, GRID_SIDE)
-    points, defined = embed_where_defined(kernel, np.reshape(np.meshgrid(across, up), (2, -1)).T)
+    places = window.grid(GRID_SIDE)
+    across, up = places[:GRID_SIDE, 0], places[::GRID_SIDE, 1]
+    points, defined = embed_where_defined(kernel, places)
     return across, up, points[:, defined], defined
 
 

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from gemviz.bounds.arguments import probabilities
 from gemviz.data.catalogue import DatasetLike, as_dataset
-from gemviz.data.sample import TEST_POINTS, Dataset, Population, Sample
-from gemviz.data.tables import Table, table_from_arrays
+from gemviz.data.sample import TEST_POINTS, Dataset, Sample
+from gemviz.data.tables import table_from_arrays
 from gemviz.errors import InputError
 from gemviz.experiments.contenders import COMPARED, Contender, Entries, checked_entries, line_up
 from gemviz.experiments.engine import (
@@ -76,10 +76,10 @@ class PairedStudy(Series):
             raise InputError("A comparison needs at least two contenders.")
         if isinstance(self.dataset, tuple):
             vars(self)["dataset"] = table_from_arrays(*self.dataset)
-        if self.table:
+        if self.data.real:
             if self.noise:
                 raise InputError("noise applies only to a generated dataset.")
-            vars(self).update(features=self.table.columns, n=len(self.training(0).y))
+            vars(self).update(**self.data.options, n=len(self.training(0).y))
         elif self.features or self.standardise:
             raise InputError("features and standardise apply only to real data.")
 
@@ -113,10 +113,6 @@ class PairedStudy(Series):
         dataset = as_dataset(vars(self)["dataset"]).with_noise(self.noise)
         return dataset.with_features(self.features, self.standardise)
 
-    @property
-    def table(self) -> Table | None:
-        return self.data if isinstance(self.data, Table) else None
-
     def title_of(self, number: int) -> str:
         return f"Sample {self.round_of(number) + 1:,}"
 
@@ -124,30 +120,13 @@ class PairedStudy(Series):
         return super().seed_of(self.round_of(number))
 
     def measure(self, number: int, fit: Fit) -> tuple[Estimate, ...]:
-        if not isinstance(data := self.data, Population):
+        if not (population := self.data.population):
             return ()
-        truth = Truth.of(fit.classifier, data.with_test_points(_TEST_POINTS))
+        truth = Truth.of(fit.classifier, population.with_test_points(_TEST_POINTS))
         return truth.risk, truth.wrong_or_abstains
 
     def sample(self, seed: int) -> Sample:
         return self.data.sample(self.n, seed)
-
-    @property
-    def resampling(self) -> str:
-        """What changes from one sample to the next, and so what the intervals speak of."""
-        if self.table is None:
-            return f"Each sample is {self.n:,} new examples, the same for every contender."
-        changes = "the initial example"
-        if self.standardise:
-            changes += ", the rows left out to set the scale"
-        rows = len(self.table.y)
-        if self.n + 1 < rows and not self.standardise:
-            changes += f", which {self.n:,} rows are used"
-        return (
-            f"Real data cannot be drawn again, so every sample comes from the same {rows:,} rows. "
-            f"Only {changes} and a learner's own random draw change. The intervals say which "
-            "contender does better on this table, not on a new one, and the true risk is unknown."
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,7 +168,7 @@ class PairedResults:
             at_limit=risk.at_limit.reshape(self.samples, -1),
             asked=measure,
             made_one_sided=mixed,
-            resampling=study.resampling,
+            resampling=study.data.resampling(study.n),
         )
 
     def columns(self, beta: float = BETA.default, measure: str | None = None) -> Columns:
@@ -203,15 +182,15 @@ class PairedResults:
             "n": [study.n] * len(trials),
         }
         columns |= {name: [*values.ravel().tolist()] for name, values in standings.values.items()}
-        if not study.table:
+        if study.data.population:
             columns["standard_error"] = [trial.truths[RISK].standard_error for trial in trials]
         columns["outcome"] = [*standings.outcomes.ravel().tolist()]
-        data: dict[str, object] = {"noise": float(study.noise), "resampled": "examples"}
-        if study.table:
-            names = "; ".join(study.table.features[column] for column in study.features or ())
-            data = {"features": names, "standardise": int(study.standardise), "resampled": "order"}
         return columns | setting_columns(
-            study, trials, measure=standings.measure.name, dataset=str(study.data), **data
+            study,
+            trials,
+            measure=standings.measure.name,
+            dataset=str(study.data),
+            **study.data.record(study.noise),
         )
 
     def table(self, beta: float = BETA.default, measure: str | None = None) -> "pd.DataFrame":

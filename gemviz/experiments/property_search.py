@@ -92,8 +92,7 @@ def check_properties(
 def check_sample(learner: Learner, sample: Sample, progress: Progress = quietly) -> PropertyReport:
     """The checks around one of the app's samples. New examples are placed among the old."""
     _checkable(learner)
-    if not len(sample.labels):
-        raise InputError("The canvas is empty. Add points on the Explore page first.")
+    sample.require_examples()
     n = len(sample.y)
     limits.check_property_search(learner, n)
     rng = np.random.default_rng(0)

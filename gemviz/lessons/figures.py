@@ -68,8 +68,7 @@ class Figure:
 
 def _outcome(setup: Setup) -> Outcome:
     settings, sample = setup.experiment()
-    if not len(sample.labels):
-        raise InputError("The canvas is empty. Add points on the Explore page first.")
+    sample.require_examples()
     return Outcome.of(sample, settings.learner, settings.beta, settings.data.seed)
 
 

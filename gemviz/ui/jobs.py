@@ -200,9 +200,12 @@ def trials(
     learners = [contender.learner for contender in work.lineup]
     limits.check_trials(learners, work.n, work.tries)
     light = limits.is_light(learners, work.n, work.tries, work.total)
-    last = find(name)
-    start = light or bool(last and (last.running or last.done))
-    return series(name, key, step, count, label=label, start=start, shared=shared)
+    return series(name, key, step, count, label=label, start=light or has_run(name), shared=shared)
+
+
+def has_run(name: str) -> bool:
+    """Whether the visitor's job of this name is running or done."""
+    return bool((job := find(name)) and (job.running or job.done))
 
 
 def find(name: str) -> Job[Any] | None:

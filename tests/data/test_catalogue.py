@@ -57,9 +57,9 @@ def test_a_window_around_one_point_has_room():
         ("disc", {"noise": 0.6}, "noise must"),
         ("disc", {"noise": "10%"}, "noise must"),
         ("disc", {"seed": -1}, "seed must"),
-        ("iris", {"features": (0, 4)}, "two numbers from 0 to 3"),
-        ("iris", {"features": (0, 1, 2)}, "two numbers from 0 to 3"),
-        ("iris", {"features": ("petal length", "petal width")}, "two numbers from 0 to 3"),
+        ("iris", {"features": (0, 4)}, "numbers from 0 to 3"),
+        ("iris", {"features": (0, 1, 2)}, "two column numbers"),
+        ("iris", {"features": ("petal length", "petal width")}, "numbers from 0 to 3"),
     ],
 )
 def test_a_bad_setting_is_named(dataset, settings, message):

@@ -5,9 +5,9 @@ from itertools import combinations
 import numpy as np
 import plotly.graph_objects as go
 import pytest
-from gemviz.web_files import VIEWER_FOLDER
 from matplotlib.colors import to_rgb
 
+from gemviz.plotting import VIEWER_FOLDER
 from gemviz.plotting.painter import DARK_PAPER, LIGHT_PAPER
 from gemviz.plotting.palette import colour, marker
 

@@ -197,7 +197,7 @@ def show_paired(settings: Settings, contenders: Sequence[Contender]) -> None:
         with st.container():
             jobs.show(job, hint="The command “gemviz compare” can use every core.")
         edits = " Hand edits are left out." if current_sample(settings).edited else ""
-        st.markdown(plain(study.resampling + edits))
+        st.markdown(plain(study.data.resampling(study.n) + edits))
         for caveat in standings.caveats if standings else ():
             st.caption(plain(caveat))
         if standings and lecture.shown("download", "Samples as CSV"):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from gemviz import limits
 from gemviz.experiments.engine import Frame
 from gemviz.experiments.noise import (
     FLIPS,
@@ -20,7 +21,6 @@ from gemviz.fields import ChoiceField, NumberField
 from gemviz.formatting import confidence, counted, estimate, percent, scientific
 from gemviz.learners.catalogue import ALGORITHM, LEARNERS
 from gemviz.learners.contract import D
-from gemviz.limits import is_slow
 from gemviz.plotting.charts.noise import (
     breakdown_figure,
     candidates_figure,
@@ -110,10 +110,6 @@ def show_pair(duel: Duel) -> None:
     st.caption(" ".join(notes))
 
 
-# Up to these sizes the sweep starts unasked. A link cannot start a longer one.
-_QUICK_ROWS, _QUICK_SCANNED_ROWS = 1000, 200
-
-
 def _sweep_columns(frame: Frame, names: Sequence[str]) -> dict[str, list[float]]:
     kinds = {"bound": frame.upper}
     if frame.has_truth:
@@ -129,10 +125,8 @@ def show_sweep(sweep: NoiseSweep, beta: float, slider: NumberField[float]) -> No
     """Both bounds against the level of noise. A click on the chart moves `slider`."""
     current = state.read(slider)
     here = replace(sweep, levels=(current,))
-    slow = is_slow(sweep.rival.kernel, sweep.duel(current).sample)
-    quick = sweep.n <= (_QUICK_SCANNED_ROWS if slow else _QUICK_ROWS)
-    last = jobs.find("noise")
-    start = quick or bool(last and (last.running or last.done))
+    light = limits.is_light_noise_sweep(sweep.rival.kernel, sweep.duel(current).sample)
+    start = light or jobs.has_run("noise")
     job = jobs.series("noise", sweep, sweep.run_round, sweep.rounds, label="Levels", start=start)
     jobs.show(job)
     if not (job.results or job.running):
@@ -217,7 +211,8 @@ def show_breakdown(duel: Duel) -> None:
             "Why": _reasons(duel),
             "Nats": ["" if x is None else f"{x:z.1f}".replace("-", "−") for x in breakdown.nats],
         }
-        saved = shown | {"Nats": breakdown.nats, "Bound so far": breakdown.totals}
+        saved = dict(shown, Nats=breakdown.nats)
+        saved["Bound so far"] = breakdown.totals
         show_table(shown, "breakdown-steps", saved)
         st.caption("A cost in nats is −ln of a chance. Its bar depends on the order of the steps.")
 
