@@ -22,7 +22,7 @@ from websockets.sync.client import ClientConnection, connect
 from benchmarks.browser import chromium
 from benchmarks.rows import Row, time_taken
 from gemviz.data.planar import PLANAR
-from tests.browser.driver import App, Server
+from tests.browser.driver import App, Server, new_tab
 
 _STUDENTS, _ALONE_CHANGES = 29, 150
 _PAUSE_SECONDS = (2.0, 6.0)
@@ -100,7 +100,7 @@ class _Lesson:
 def _teach(minutes: int) -> _Lesson:
     over, memory = threading.Event(), []
     with chromium() as browser, Server() as server, ThreadPoolExecutor(_STUDENTS) as pool:
-        teacher, process = App(browser, server.url), psutil.Process(server.process.pid)
+        teacher, process = App(new_tab(browser), server.url), psutil.Process(server.process.pid)
         _prepare_teacher(teacher)
         over.set()
         alone = _student(server, -1, over, _ALONE_CHANGES)

@@ -22,7 +22,7 @@ from benchmarks.browser import (
 )
 from benchmarks.rows import Row, time_taken
 from gemviz.data import load_sample
-from tests.browser.driver import App, Server
+from tests.browser.driver import App, Server, new_tab
 
 _ROUNDS, _DRAGS, _STARTS = 7, 3, 7
 _FLOOR = "An empty page"
@@ -90,9 +90,11 @@ def repaints() -> Iterator[Row]:
     times: dict[tuple[str, int], list[float]] = defaultdict(list)
     floors: Floors = {False: [], True: []}
     with chromium() as browser, ExitStack() as servers:
-        app = App(browser, servers.enter_context(Server()).url)
+        app = App(new_tab(browser), servers.enter_context(Server()).url)
         empties = {
-            tuned: App(browser, servers.enter_context(baseline_server("slider", tuned=tuned)).url)
+            tuned: App(
+                new_tab(browser), servers.enter_context(baseline_server("slider", tuned=tuned)).url
+            )
             for tuned in floors
         }
         for empty in empties.values():

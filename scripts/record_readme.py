@@ -5,7 +5,7 @@ import io
 from PIL import Image
 
 from benchmarks.browser import chromium
-from tests.browser.driver import ROOT, App, Server
+from tests.browser.driver import ROOT, App, Server, new_tab
 
 FOLDER = ROOT / "docs" / "images"
 ANIMATION_WIDTH = 1024
@@ -46,7 +46,7 @@ def record(film: Film) -> None:
 
 def main() -> None:
     with chromium() as browser, Server() as server:
-        film = Film(App(browser, server.url).open("").with_every_step())
+        film = Film(App(new_tab(browser), server.url).open("").with_every_step())
         film.app.page.screenshot(path=FOLDER / "explore.png")
         record(film)
     first, *rest = film.frames

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser import webkit as webkit_driver
-from tests.browser.driver import App, Server, find_chromium
+from tests.browser.driver import App, Server, find_chromium, new_tab
 
 
 @pytest.fixture(scope="session")
@@ -37,15 +37,27 @@ def server():
         yield running
 
 
-@pytest.fixture
-def visit(browser, server):
-    """Opens a path as a new visitor. No visit may end in a traceback or an outside request."""
-    apps = []
+@pytest.fixture(scope="session")
+def idle_tabs(browser):
+    """Tabs to use again. Fetching and compiling the app's scripts is most of a new tab's work."""
+    return []
 
-    def open_path(path="", *, at=server, **options):
-        apps.append(App(browser, at.url, **options))
-        return apps[-1].open(path)
+
+@pytest.fixture
+def visit(browser, server, idle_tabs):
+    """Opens a path as a new visitor. No visit may end in a traceback or an outside request."""
+    reusable, others = [], []
+
+    def open_path(path="", *, at=server, touch=False, **options):
+        reuse = at is server and not touch
+        tab = idle_tabs.pop() if reuse and idle_tabs else new_tab(browser, touch)
+        app = App(tab, at.url, **options)
+        (reusable if reuse else others).append(app)
+        return app.open(path)
 
     yield open_path
-    faults = [fault for app in apps for fault in app.close()]
+    faults = [fault for app in others for fault in app.close()]
+    for app in reversed(reusable):
+        faults += app.leave()
+        idle_tabs.append(app.page)
     assert faults == []

@@ -12,6 +12,7 @@ from urllib.parse import parse_qsl, urlsplit
 ROOT = Path(__file__).parents[2]
 # The page looks idle until the server begins to answer. Not every message gets an answer.
 ANSWER_SECONDS = 5
+STORAGE = "cookies,indexeddb,local_storage"
 IDLE = """(jobs) => {
     const all = (selector) => [...document.querySelectorAll(selector)];
     return all('[data-testid="stApp"][data-test-script-state="notRunning"]').length
@@ -70,24 +71,27 @@ class Server:
         self.process.wait()
 
 
+def new_tab(browser, touch=False):
+    """A tab that shares neither storage nor cache with any other."""
+    return browser.new_context(has_touch=touch, is_mobile=touch).new_page()
+
+
 class App:
-    def __init__(self, browser, url, size=(1366, 768), dark=False, touch=False, jobs=True):
+    def __init__(self, page, url, size=(1366, 768), dark=False, jobs=True):
         """With `jobs`, settling waits for long work too. Set it to False to watch or stop it."""
-        self.jobs = jobs
-        self.url, self.faults = url, []
-        self.context = browser.new_context(
-            viewport=dict(zip(("width", "height"), size, strict=True)),
-            color_scheme="dark" if dark else "light",
-            has_touch=touch,
-            is_mobile=touch,
-        )
-        self.page = self.context.new_page()
-        self.page.set_default_timeout(60_000)
-        self.page.on("pageerror", lambda error: self.faults.append(f"script error: {error}"))
-        self.page.on("request", self._note_outside_request)
+        self.page, self.url, self.jobs, self.faults = page, url, jobs, []
+        page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+        page.emulate_media(color_scheme="dark" if dark else "light")
+        page.set_default_timeout(60_000)
         self.messages_sent = 0
         self._answer_due = 0
-        self.page.on("websocket", self._listen)
+        self._listeners = {
+            "pageerror": lambda error: self.faults.append(f"script error: {error}"),
+            "request": self._note_outside_request,
+            "websocket": self._listen,
+        }
+        for event, listener in self._listeners.items():
+            page.on(event, listener)
 
     def _note_outside_request(self, request):
         if not request.url.startswith((self.url, "blob:", "data:")):
@@ -128,7 +132,23 @@ class App:
         return self.settle()
 
     def close(self):
-        self.context.close()
+        self.page.context.close()
+        return self.faults
+
+    def leave(self):
+        """End the visit, and wipe the tab of all but its cached files, for another visitor."""
+        page = self.page
+        for event, listener in self._listeners.items():
+            page.remove_listener(event, listener)
+        page.unroute_all()
+        page.goto(self.url + "_stcore/health")
+        page.mouse.up()
+        page.mouse.move(0, 0)
+        page.evaluate("sessionStorage.clear()")
+        tools = page.context.new_cdp_session(page)
+        tools.send("Storage.clearDataForOrigin", {"origin": self.url, "storageTypes": STORAGE})
+        tools.send("Page.resetNavigationHistory")
+        tools.detach()
         return self.faults
 
     @property

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from gemviz.cli import main
-from tests.browser.driver import App
+from tests.browser.driver import App, new_tab
 
 pytestmark = pytest.mark.slow
 
@@ -28,7 +28,7 @@ def test_the_app_names_what_failed(browser, server, path, file, replacement, cau
         else:
             route.abort()
 
-    app = App(browser, server.url)
+    app = App(new_tab(browser), server.url)
     app.page.route(f"**/{file}", answer)
     app.page.goto(server.url + path)
     message = app.page.get_by_role("alert").filter(has_text="failed to load")

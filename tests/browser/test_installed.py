@@ -40,8 +40,10 @@ def test_the_library_the_command_and_every_page(source, tmp_path, monkeypatch, v
     command = shutil.which("gemviz", path=os.fspath(target / "bin"))
     with Server([command, "--no-browser", "--port"], cwd=elsewhere) as server:
         # Explore comes last, so that the server's very first visit is by a deep link.
+        app = None
         for route, title in reversed(TITLES.items()):
-            app = visit("" if route == "explore" else route, at=server)
+            path = "" if route == "explore" else route
+            app = app.open(path) if app else visit(path, at=server)
             assert app.page.title() == f"{title} · gemviz"
             assert set(TITLES.values()) <= set(app.page.locator("header a").all_inner_texts())
         assert "2.87% to 13.77%" in app.text
