@@ -24,8 +24,8 @@ def test_every_view_of_explore_gives_one_abstention_rate(dataset):
 
 def test_the_true_rate_by_class_counts_abstentions():
     outcome = Outcome.of(load_sample("disc"), GEM(d=20), 0.01)
-    inputs = fresh_inputs(outcome.sample.population.generator)
-    inside = outcome.sample.population.generator.margin(*inputs.T) > 0
+    inputs = fresh_inputs(outcome.sample.population)
+    inside = outcome.sample.population.margin(*inputs.T) > 0
     missed = outcome.fit.classifier.predict(inputs[inside]) != 1
     found = outcome.truth.risk_given(1, with_abstentions=True).value
     assert found == pytest.approx(missed.mean())
