@@ -48,7 +48,9 @@ def test_every_character_is_drawn_in_a_font_that_has_it(family, words):
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 2)), columns=[words, "load"])
     y = np.where(X[words] > 0, words, "other")
     model = GEMClassifier().fit(X, y)
-    scene = scene_of_estimator(model, X, y, 1e-4, illustrative=False, every_step=False)
+    scene = scene_of_estimator(
+        model, X, y, 1e-4, illustrative=False, assume_independent=False, every_step=False
+    )
     scene = replace(scene, axes=(Axis(words, categories=("a", words)), scene.axes[1]))
     with matplotlib.rc_context({"font.family": family, "axes.formatter.use_mathtext": True}):
         ax = RegionsDisplay.from_estimator(model, X, y, ax=Figure().subplots()).ax_

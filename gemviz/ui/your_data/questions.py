@@ -7,7 +7,7 @@ import streamlit as st
 from gemviz.tabular.preparing.prepared import Prepared
 from gemviz.tabular.preparing.questions import SampleQuestion
 from gemviz.tabular.preparing.rows import COPY
-from gemviz.ui.text import plain
+from gemviz.ui.elements import plain
 from gemviz.ui.your_data.workspace import TableFile
 
 
