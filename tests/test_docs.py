@@ -14,7 +14,9 @@ from tests.pages import run_page
 
 ROOT = Path(__file__).parents[1]
 TEXTS = {
-    path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    path: path.read_text(encoding="utf-8")
+    for pattern in ("*.md", "docs/*.md", "benchmarks/*.md")
+    for path in ROOT.glob(pattern)
 }
 LINKS = [(path, link) for path, text in TEXTS.items() for link in re.findall(r"\]\((\S+?)\)", text)]
 APP = "http://localhost:8501/"
