@@ -16,7 +16,7 @@ from gemviz.tabular import Recipe, certify_table
 from gemviz.tabular.fitting import fit_prepared
 from gemviz.tabular.preparing.prepared import prepare
 from gemviz.tabular.reading import Table, parse_table
-from gemviz.tabular.reading.limits import MAX_ROWS
+from gemviz.tabular.reading.grid import MAX_ROWS
 
 _FEWER, _MORE = 45_000, 450_000
 

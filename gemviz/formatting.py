@@ -1,6 +1,9 @@
 """How numbers read, on every page and in every report."""
 
 import math
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -56,3 +59,33 @@ def duration(seconds: float) -> str:
     if seconds < 90:
         return f"{max(round(seconds), 1)} s"
     return f"{round(seconds / 60)} min" if seconds < 90 * 60 else f"{seconds / 3600:.1f} h"
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A small table of text. Two columns may have one title."""
+
+    header: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+
+    @classmethod
+    def of(cls, columns: Mapping[str, Sequence[object]]) -> "Listing":
+        return cls(tuple(columns), [*zip(*(map(str, c) for c in columns.values()), strict=True)])
+
+    def columns(self) -> dict[str, list[str]]:
+        names = enumerate(unique_names(self.header))
+        return {name: [row[place] for row in self.rows] for place, name in names}
+
+
+def unique_names(header: Sequence[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for place, cell in enumerate(header, 1):
+        name = " ".join(unicodedata.normalize("NFC", cell).split()) or default_name(place)
+        while name in names:
+            name = f"{name} ({place})"
+        names[name] = None
+    return list(names)
+
+
+def default_name(place: int) -> str:
+    return f"column {place}"

@@ -6,7 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gemviz.formatting import interval
 from gemviz.progress import Progress, quietly
-from gemviz.tabular.describing import advice, methods, wording
+from gemviz.tabular.describing import methods, wording
 from gemviz.tabular.describing.slices import MOST_TELLING_FEATURES, Slice, first_slice
 from gemviz.tabular.model.predictions import Score
 from gemviz.tabular.model.table_model import TableModel
@@ -42,7 +42,6 @@ def render_report(
     return _TEMPLATES.get_template("report.html").render(
         model=model,
         wording=wording,
-        advice=advice,
         headline=interval(model.certificate.lower, model.certificate.upper),
         methods=methods,
         picture=picture and {"svg": _drawn(picture), "caption": picture.caption},

@@ -145,7 +145,7 @@ class Settings:
     """The defaults are the paper's experiment."""
 
     data: DataSettings = DataSettings()
-    learner: Learner = GEM(d=D.default)  # noqa: RUF009 (it is frozen)
+    learner: Learner = GEM(d=D.default)
     beta: float = BETA.default
 
     def __post_init__(self) -> None:

@@ -9,16 +9,14 @@ from gemviz.ui.controls import control
 from gemviz.ui.elements import plain
 from gemviz.ui.page import page
 from gemviz.ui.your_data.method import choose_method
-from gemviz.ui.your_data.plan import FIT, Plan, certify_when_asked
+from gemviz.ui.your_data.plan import FIT, STEP, Plan, Stage, certify_when_asked
 from gemviz.ui.your_data.predict_view import show_predict_step
-from gemviz.ui.your_data.questions import ask
 from gemviz.ui.your_data.result_view import show_certificate_step, show_model_step, show_standing
 from gemviz.ui.your_data.sharing import note_other_pages, offer_table
 from gemviz.ui.your_data.sources import choose_source, report_loss
-from gemviz.ui.your_data.steps import STEP
-from gemviz.ui.your_data.style import apply_style
-from gemviz.ui.your_data.table_view import show_table_step
+from gemviz.ui.your_data.table_view import ask, show_table_step
 from gemviz.ui.your_data.trials import show_trials_step
+from gemviz.ui.your_data.widgets import apply_style
 from gemviz.ui.your_data.workspace import Workspace, workspace
 
 NOT_YET = (
@@ -35,15 +33,15 @@ def show_step(work: Workspace, plan: Plan, step: str, settings: Settings) -> Non
         show_certificate_step(work, result, result.at(settings.beta))
     elif result and step == "model":
         show_model_step(work, plan, result, result.at(settings.beta))
-    elif step == "table" and (plan.table or plan.problem):
+    elif step == "table" and plan.stage is not Stage.READING:
         show_table_step(plan)
     elif isinstance(plan.problem, SampleQuestion):
         ask(plan.source, plan.problem)
-    elif plan.problem:
+    elif plan.stage is Stage.BLOCKED:
         st.error(f"{plain(plan.problem)} You can change this under Table.")
     elif plan.prepared and step == "trials":
         show_trials_step(work, plan, plan.prepared)
-    elif plan.prepared and not jobs.find(FIT):
+    elif plan.stage is Stage.READY and not jobs.find(FIT):
         st.info(NOT_YET)
 
 

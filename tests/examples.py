@@ -2,6 +2,7 @@
 
 import doctest
 import re
+from pathlib import Path
 
 
 def python_blocks(text):
@@ -20,3 +21,13 @@ def run_examples(text):
         else:
             exec(block, names)
     return failures
+
+
+def _manuals_learner():
+    manual = (Path(__file__).parents[1] / "docs" / "architecture.md").read_text(encoding="utf-8")
+    definitions, names = python_blocks(manual)[0].partition("\nrng =")[0], {"__name__": __name__}
+    exec(definitions, names)
+    return names["Box"], names["SmallestBox"]
+
+
+Box, SmallestBox = _manuals_learner()

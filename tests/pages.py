@@ -49,6 +49,8 @@ def parts(app, module):
 def page_text(app):
     kinds = (app.markdown, app.caption, app.info, app.success, app.warning, app.error)
     texts = [element.value for kind in kinds for element in kind]
+    for card in parts(app, "card"):
+        texts += map(str, card.get("statement", ())[2:])
     texts += [element.proto.body for element in app.main.get("html")]
     return "\n".join(texts).replace("\\", "").replace("\u2060", "")
 

@@ -65,7 +65,7 @@ def test_the_homework_runs_and_shows_its_pictures_and_certificate(tmp_path, monk
     markup = "".join(each.get("text/html", "") for each in shown)
     assert any("image/png" in each for each in shown)
     assert "<iframe srcdoc=" in markup
-    assert "<td>2.87%</td><td>13.77%</td>" in markup
+    assert "<td>2.87% to 13.77%</td>" in markup
 
 
 def test_the_manual_counts_the_lessons_rightly():

@@ -11,23 +11,23 @@ from itertools import count
 from textwrap import fill
 
 from gemviz.cli.learner_options import chosen_kernels, learner_settings
-from gemviz.cli.reading import naming_options, read_file, reading_options
+from gemviz.cli.reading import given_options, naming_options, read_file, reading_options
 from gemviz.cli.terminal import progress_line, say, show, warn
 from gemviz.errors import InputError
 from gemviz.files import check_outputs, write_file
 from gemviz.settings import BETA
 from gemviz.tabular import ReadOptions, Recipe, SampleQuestion, TableModel, save_model
-from gemviz.tabular.describing import advice, methods, wording
+from gemviz.tabular.describing import methods, wording
 from gemviz.tabular.describing.command import option_words
 from gemviz.tabular.describing.fates import fates_csv
 from gemviz.tabular.describing.overview import describe_rows, quicker_ways
 from gemviz.tabular.fitting import fit_prepared, try_kernels
 from gemviz.tabular.model.predictions import Score
+from gemviz.tabular.model.schema import require_savable
 from gemviz.tabular.model.summary import model_summary
+from gemviz.tabular.options import Question
 from gemviz.tabular.preparing.prepared import Prepared, prepare
 from gemviz.tabular.reading import Table
-from gemviz.tabular.reading.options import Question
-from gemviz.tabular.recipe import ANSWERS
 
 
 def certify(options: argparse.Namespace) -> None:
@@ -35,12 +35,9 @@ def certify(options: argparse.Namespace) -> None:
         raise InputError("--report-rows applies only with --report.")
     check_outputs([options.file, options.test], [options.save, options.save_rows, options.report])
     recipe = _recipe(options)
-    reading = replace(
-        reading_options(options),
-        as_text=options.as_text,
-        keep_case=options.keep_case,
-        not_missing=tuple(options.not_missing),
-    )
+    if options.save and recipe.kind.takes_kernel:
+        require_savable(recipe.chosen_learner())
+    reading = reading_options(options)
     with naming_options(options):
         table = read_file(options.file, reading, all_features=not recipe.features)
         try:
@@ -56,7 +53,7 @@ def certify(options: argparse.Namespace) -> None:
         return
     with progress_line("Fitting", quicker_ways(recipe)) as progress:
         model = fit_prepared(prepared, recipe, progress)
-    _hand_over(options, prepared, model, test)
+    _write_outputs(options, prepared, model, test)
 
 
 def _with_options(question: SampleQuestion) -> str:
@@ -69,19 +66,11 @@ def _with_options(question: SampleQuestion) -> str:
 
 def _recipe(options: argparse.Namespace) -> Recipe:
     return Recipe(
-        label=options.label,
-        features=options.features,
-        group=options.group,
-        one_class=options.one_class,
-        threshold=options.threshold,
-        standardise=options.standardise,
-        set_aside=options.set_aside,
-        seed=options.seed,
+        **given_options(options, Recipe),
         learner=options.learner,
         kernel=chosen_kernels(options.trials or [options.kernel], options.kernel_settings)[0],
         settings=learner_settings(options),
         beta=_beta(options),
-        **{name: getattr(options, name) for name in ANSWERS},
     )
 
 
@@ -152,11 +141,11 @@ def _with_best_kernel(options: argparse.Namespace, prepared: Prepared, recipe: R
     return replace(recipe, kernel=trials[0].kernel)
 
 
-def _hand_over(
+def _write_outputs(
     options: argparse.Namespace, prepared: Prepared, model: TableModel, test: Table | None
 ) -> None:
     score = None
-    with _sparing_the_rest() as attempt:
+    with _deferring_failures() as attempt:
         if not options.json:
             attempt(lambda: _print_certificate(prepared.table, model))
         if options.save:
@@ -179,7 +168,7 @@ def _hand_over(
 
 
 @contextmanager
-def _sparing_the_rest() -> Iterator[Callable[[Callable[[], None]], None]]:
+def _deferring_failures() -> Iterator[Callable[[Callable[[], None]], None]]:
     """A fit may have taken hours, so an output that fails is raised only after the others."""
     failures: list[Exception] = []
 
@@ -221,7 +210,7 @@ def _summary(model: TableModel, score: Score | None) -> dict[str, object]:
         "cautions": wording.cautions(model)
         + (wording.score_cautions(score, model) if score else []),
         "assumptions": wording.assumptions(model),
-        "next_step": advice.next_step(model),
+        "next_step": wording.next_step(model),
     }
 
 
@@ -255,13 +244,13 @@ def _print_certificate(table: Table, model: TableModel) -> None:
         say(sentence)
     warn(wording.cautions(model))
     say(wording.abstention(model))
-    if step := advice.next_step(model):
+    if step := wording.next_step(model):
         say(step)
     if model.race:
         say()
-        say(advice.verdict(model))
-        show(advice.race_listing(model))
-    show(wording.bounds_listing(model))
+        say(wording.verdict(model))
+        show(wording.race_listing(model))
+    show(model.certificate.listing)
     show(wording.classes_listing(model))
     show(methods.account_listing(model))
     say()

@@ -15,7 +15,8 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument("model", metavar="MODEL", help="from the app or gemviz certify --save")
     parser.add_argument("file", metavar="FILE", help="a table with the model's features, by name")
     parser.add_argument("-o", "--output", metavar="OUT.csv", help="default: standard output")
-    add_reading_options(parser)
+    # The model decides the columns' types.
+    add_reading_options(parser, without=("as_text", "not_missing", "keep_case"))
     parser.set_defaults(run=run)
 
 

@@ -1,62 +1,67 @@
-"""The options that correct how a table is read."""
+"""A table on the command line: its options, and reading it."""
 
 import argparse
 import csv
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, get_args, get_type_hints
 
 from gemviz.cli.terminal import progress_line
 from gemviz.errors import InputError
 from gemviz.files import read_bytes
+from gemviz.tabular.options import Question, ReadOptions, options_of
 
 if TYPE_CHECKING:
-    from gemviz.tabular.reading import ReadOptions, Table
+    from gemviz.tabular.reading import Table
 
 
-def add_reading_options(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
+def add_options(group: "argparse._ActionsContainer", kind: type, names: Iterable[str]) -> None:
+    """An argument for each of these options of the dataclass `kind`, parsed as its type says."""
+    types, described = get_type_hints(kind), options_of(kind)
+    for name in names:
+        option, parts = described[name], (types[name], *get_args(types[name]))
+        how: dict[str, Any] = {"metavar": option.metavar}
+        if bool in parts:
+            how = {
+                "action": "store_true" if types[name] is bool else argparse.BooleanOptionalAction
+            }
+        elif option.repeated:
+            how["action"] = "append"
+        elif tuple[str, ...] in parts:
+            how["type"] = comma_list
+        else:
+            how["type"] = next(part for part in parts if part in (int, float, str))
+        spellings = dict.fromkeys(
+            [name.replace("_", "-"), name.replace("_", "-").replace("ise", "ize")]
+        )
+        group.add_argument(*(f"--{each}" for each in spellings), help=option.help, **how)
+
+
+def given_options(options: argparse.Namespace, kind: type) -> dict[str, Any]:
+    """The arguments for the dataclass `kind` that were given."""
+    values = {name: vars(options).get(name) for name in options_of(kind)}
+    return {
+        name: tuple(value) if isinstance(value, list) else value
+        for name, value in values.items()
+        if value is not None
+    }
+
+
+def add_reading_options(parser: argparse.ArgumentParser, without: Collection[str] = ()) -> None:
     group = parser.add_argument_group("reading the file", "Each is worked out unless it is given.")
-    group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
-    group.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1250")
-    group.add_argument("--separator", metavar="NAME", help="comma, semicolon, tab, bar or spaces")
-    group.add_argument("--decimal", metavar="MARK", help="point or comma")
-    group.add_argument(
-        "--header", action=argparse.BooleanOptionalAction, help="whether columns have names"
-    )
-    group.add_argument("--skip-lines", type=int, metavar="N", help="lines above the table")
-    group.add_argument("--header-rows", type=int, metavar="N", help="rows in the header")
-    group.add_argument("--skip-footer", type=int, metavar="N", help="rows below the table")
-    group.add_argument(
-        "--missing",
-        action="append",
-        default=[],
-        metavar="TEXT",
-        help="one more text that marks a missing value; may be repeated",
-    )
-    return group
-
-
-def reading_options(options: argparse.Namespace) -> "ReadOptions":
-    from gemviz.tabular.reading import ReadOptions
-
-    return ReadOptions(
-        sheet=options.sheet,
-        encoding=options.encoding,
-        separator=options.separator,
-        decimal=options.decimal,
-        header=options.header,
-        skip_lines=options.skip_lines,
-        header_rows=options.header_rows,
-        skip_footer=options.skip_footer,
-        missing=tuple(options.missing),
+    add_options(
+        group, ReadOptions, (name for name in options_of(ReadOptions) if name not in without)
     )
 
 
-def read_file(file: str, reading: "ReadOptions", *, all_features: bool = False) -> "Table":
+def reading_options(options: argparse.Namespace) -> ReadOptions:
+    return ReadOptions(**given_options(options, ReadOptions))
+
+
+def read_file(file: str, reading: ReadOptions, *, all_features: bool = False) -> "Table":
     """With `all_features`, a table that has far too many is refused at its first row."""
-    from gemviz.tabular.reading.limits import MAX_BYTES, MAX_FEATURES
-    from gemviz.tabular.reading.options import Question
+    from gemviz.tabular.reading.grid import MAX_BYTES, MAX_FEATURES
     from gemviz.tabular.reading.table import parse_table
 
     def check_width(columns: int) -> None:
@@ -76,7 +81,6 @@ def read_file(file: str, reading: "ReadOptions", *, all_features: bool = False) 
 @contextmanager
 def naming_options(options: argparse.Namespace) -> Iterator[None]:
     """Add to a question the options of this command that answer it."""
-    from gemviz.tabular.reading.options import Question
 
     try:
         yield

@@ -16,7 +16,7 @@ from gemviz.formatting import duration
 from gemviz.progress import Progress
 
 if TYPE_CHECKING:
-    from gemviz.tabular.describing.wording import Listing
+    from gemviz.formatting import Listing
 
 _QUIET_SECONDS, _PACING_SECONDS = 2.0, 1.0
 _SECONDS_LEFT_FOR_HINT = 20

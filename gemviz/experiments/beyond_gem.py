@@ -12,8 +12,7 @@ from gemviz.experiments.property_search import places_among, with_examples
 from gemviz.experiments.truth import Truth, fresh_inputs
 from gemviz.learners.compression_fit import CompressionFit
 from gemviz.learners.contract import Fit, Learner
-from gemviz.learners.pick_to_learn.solver import SVMTrainer
-from gemviz.learners.pick_to_learn.svm import SVM
+from gemviz.learners.pick_to_learn.svm import SVM, SVMTrainer
 from gemviz.limits import MOST_CHECKED_ROWS
 
 _NEW_EXAMPLES = 40

@@ -14,10 +14,11 @@ from gemviz.bounds.arguments import LARGEST_COUNT
 from gemviz.bounds.inversion import compression_bound, holdout_bound
 from gemviz.errors import InputError
 from gemviz.experiments.contenders import Contender
-from gemviz.experiments.engine import RISK, WRONG_OR_ABSTAINS, Trial
+from gemviz.experiments.engine import Trial
 from gemviz.experiments.sweeps import Sweep
 from gemviz.experiments.truth import Estimate
 from gemviz.fields import ChoiceField
+from gemviz.learners.certificate import RISK, WRONG_OR_ABSTAINS
 from gemviz.learners.contract import Fit, Learner, Training
 from gemviz.settings import DataSettings
 

@@ -20,15 +20,7 @@ from gemviz.experiments.contenders import (
     named,
     own_name,
 )
-from gemviz.experiments.engine import (
-    RISK,
-    WRONG_OR_ABSTAINS,
-    Columns,
-    Series,
-    Trial,
-    run_trials,
-    setting_columns,
-)
+from gemviz.experiments.engine import Columns, Series, Trial, run_trials, setting_columns
 from gemviz.experiments.flaws import BestOf, Flaw, Grouped, Shifted, read_flaw
 from gemviz.experiments.misses import (
     WHOLE_RISK,
@@ -43,6 +35,7 @@ from gemviz.fields import ChoicesField, NumberField, Reader
 from gemviz.kernels.catalogue import KERNEL_TITLES, KERNELS, read_kernel
 from gemviz.learners.ball_list.learner import BallList
 from gemviz.learners.catalogue import ALGORITHM, as_learner, read_learner
+from gemviz.learners.certificate import RISK, WRONG_OR_ABSTAINS
 from gemviz.learners.contract import D, Fit, check_d
 from gemviz.learners.gem.learner import GEM
 from gemviz.progress import Progress, quietly

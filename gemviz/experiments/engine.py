@@ -8,7 +8,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 
@@ -16,16 +15,13 @@ from gemviz.arrays import Flags, Floats, Ints
 from gemviz.data.sample import Sample
 from gemviz.errors import InputError
 from gemviz.experiments.contenders import Contender
-from gemviz.experiments.outcome import was_stopped
 from gemviz.experiments.truth import Estimate
 from gemviz.learners.catalogue import LEARNERS
-from gemviz.learners.certificate import bounds_for
-from gemviz.learners.contract import Evidence, Fit, Learner, Training
+from gemviz.learners.certificate import RISK, Evidence, bounds_for, bounds_of_each
+from gemviz.learners.contract import Fit, Learner, Training
 from gemviz.progress import Progress, part, quietly
 
 Columns = dict[str, list[object]]
-# Places among a certificate's statements, and among a trial's truths.
-RISK, WRONG_OR_ABSTAINS, FIRST_CLASS = 0, 1, 2
 _UNKNOWN = Estimate(np.nan, np.nan)
 
 
@@ -103,7 +99,7 @@ class Series(ABC):
 
     def trial(self, number: int, fit: Fit) -> Trial:
         truths = self.measure(number, fit)
-        return Trial(number, self.seed_of(number), fit.evidence, truths, was_stopped(fit))
+        return Trial(number, self.seed_of(number), fit.evidence, truths, fit.at_limit)
 
     def run_round(self, round_number: int, progress: Progress = quietly) -> list[Trial]:
         size = len(self.lineup)
@@ -168,11 +164,8 @@ class Frame:
 
     @staticmethod
     def of(trials: Sequence[Trial], n_classes: int, beta: float, statement: int = RISK) -> "Frame":
-        evidence, table = [trial.evidence for trial in trials], np.empty((4, len(trials)))
-        for kind in set(map(type, evidence)):
-            rows = [row for row, each in enumerate(evidence) if type(each) is kind]
-            table[:, rows] = _bounds([evidence[row] for row in rows], n_classes, beta, statement)
-        k, n, lower, upper = table
+        evidence = [trial.evidence for trial in trials]
+        k, n, lower, upper = bounds_of_each(evidence, n_classes, beta, statement)
         truths = [trial.truths[statement] if trial.truths else _UNKNOWN for trial in trials]
         return Frame(
             level=beta,
@@ -204,19 +197,6 @@ class Frame:
         upper, rows = self.upper.copy(), self.two_sided
         upper[rows] = bounds_for(self.k[rows], self.n[rows], self.level, two_sided=False)[1]
         return upper
-
-
-def _bounds(alike: Sequence[Evidence], n_classes: int, beta: float, statement: int) -> Floats:
-    kind: Any = type(alike[0])
-    # Not an inherited shortcut, since a subclass may certify something else.
-    if "bounds_of_each" in vars(kind):
-        return np.asarray(kind.bounds_of_each(alike, beta, statement))
-    rows = []
-    for each in alike:
-        whole = each.certificate(beta, range(n_classes))
-        bound = [whole, whole.wrong_or_abstains, *whole.per_class.values()][statement]
-        rows.append((bound.k, bound.n, bound.lower, bound.upper))
-    return np.array(rows, dtype=float).T
 
 
 def setting_columns(series: Series, trials: Sequence[Trial], **shared: object) -> Columns:

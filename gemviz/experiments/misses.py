@@ -13,9 +13,9 @@ from gemviz.arrays import Flags, Floats, Ints
 from gemviz.bounds.inversion import clopper_pearson
 from gemviz.data.sample import TEST_POINTS
 from gemviz.errors import InputError
-from gemviz.experiments.engine import FIRST_CLASS, RISK, WRONG_OR_ABSTAINS, Frame, Series
+from gemviz.experiments.engine import Frame, Series
 from gemviz.formatting import counted, interval, percent, scientific
-from gemviz.learners.certificate import bounds_for
+from gemviz.learners.certificate import FIRST_CLASS, RISK, WRONG_OR_ABSTAINS, bounds_for
 
 _SHORT = ("within β", "too few to confirm", "over β, maybe by chance", "fails")
 _VERDICTS = (

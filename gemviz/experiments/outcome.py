@@ -9,14 +9,15 @@ import numpy as np
 
 from gemviz import limits
 from gemviz.arrays import Floats, Ints
-from gemviz.data.sample import Sample
+from gemviz.data.sample import Sample, Window
 from gemviz.experiments.truth import Estimate, Truth, fresh_inputs, owners_in
 from gemviz.kernels.base import embed_where_defined
-from gemviz.learners.balls import ABSTAIN, Balls
+from gemviz.learners.balls import ABSTAIN
 from gemviz.learners.certificate import Certificate
-from gemviz.learners.contract import D, Fit, Learner, ScoringSteps, StepwiseFit
+from gemviz.learners.contract import D, Fit, Learner
 from gemviz.progress import Progress, quietly
 
+_COMPARED_SIDE = 200
 # Not an argument of `_run`, where it would be part of the cache's key.
 _progress: ContextVar[Progress] = ContextVar("progress")
 
@@ -29,43 +30,32 @@ class Run:
     learner: Learner
     fit: Fit
 
-    @cached_property
-    def n_steps(self) -> int:
-        """GEM's last ball, if it is infinite, is a step without a pick."""
-        if not isinstance(self.fit, StepwiseFit):
-            return 1
-        classifier = self.fit.classifier
-        return len(classifier) if isinstance(classifier, Balls) else max(len(self.fit.picks), 1)
-
     def at(self, d: int | None) -> Fit:
-        return self.fit.stopped_at(d) if d and isinstance(self.fit, StepwiseFit) else self.fit
+        return self.fit.stopped_at(d) if d else self.fit
 
     @cached_property
     def _owners(self) -> Ints:
         """The ball that labels each of the judged inputs."""
-        balls, population = self.fit.classifier, self.sample.population
-        assert isinstance(balls, Balls)
-        return owners_in(population, balls) if population else balls.owners(self.sample.X)
+        balls, population = self.fit.balls, self.sample.population
+        assert balls is not None
+        return owners_in(population, balls) if population else balls.owners(self._judged_inputs)
 
     @cached_property
     def _judged_inputs(self) -> Floats:
         population = self.sample.population
-        return fresh_inputs(population) if population else self.sample.X
+        return fresh_inputs(population) if population else self.fit.training.X
 
     def predictions(self, steps: Sequence[int]) -> Iterator[Ints]:
         """Each step's labels for fresh inputs or, with no known distribution, for the examples."""
-        if isinstance(self.fit.classifier, Balls):
+        if balls := self.fit.balls:
             for step in steps:
-                balls = self.at(step).classifier
-                assert isinstance(balls, Balls)
-                yield balls.labels_of(self._owners)
+                yield (self.at(step).balls or balls).labels_of(self._owners)
             return
         _, defined = embed_where_defined(self.learner.kernel, self._judged_inputs)
         inputs = self._judged_inputs[defined]
-        if isinstance(self.fit, ScoringSteps):
-            answers = (scores.argmax(axis=1) for scores in self.fit.scores_at(steps, inputs))
-        else:
-            answers = (self.at(step).classifier.predict(inputs) for step in steps)
+        answers = (self.at(step).classifier.predict(inputs) for step in steps)
+        if every_score := self.fit.scores_at(steps, inputs):
+            answers = (scores.argmax(axis=1) for scores in every_score)
         for answer in answers:
             labels = np.full(len(defined), ABSTAIN)
             labels[defined] = answer
@@ -105,7 +95,7 @@ class Outcome:
         if learner.d and D in learner.settings:
             ahead = max(learner.d, limits.steps_ahead(learner))
         run = _run(sample, replace(learner, d=ahead), seed)
-        if ahead and not isinstance(run.fit, StepwiseFit):
+        if ahead and not run.fit.stepwise:
             run = _run(sample, learner, seed)
         return cls(run, learner, beta)
 
@@ -121,7 +111,7 @@ class Outcome:
     @property
     def step(self) -> int:
         """The number of the last step taken."""
-        return min(self.learner.d or self.run.n_steps, self.run.n_steps)
+        return min(self.learner.d or self.run.fit.n_steps, self.run.fit.n_steps)
 
     @cached_property
     def fit(self) -> Fit:
@@ -130,10 +120,6 @@ class Outcome:
     @cached_property
     def certificate(self) -> Certificate:
         return self.fit.evidence.certificate(self.beta, self.sample.classes)
-
-    @property
-    def limited(self) -> bool:
-        return was_stopped(self.fit)
 
     @cached_property
     def _predictions(self) -> Ints:
@@ -161,17 +147,14 @@ class Outcome:
 
 
 def same_classifier(one: Fit, other: Fit) -> bool:
+    """Exactly, if the fits have blueprints. Otherwise on a fine grid, and on the examples."""
+    if one.blueprint is None:
+        points = np.vstack([one.training.points, other.training.points])
+        if points.shape[1] == 2:
+            points = np.vstack([points, Window.around(points).grid(_COMPARED_SIDE)])
+        return np.array_equal(one.classifier.predict(points), other.classifier.predict(points))
     ours, theirs = (fit.training.points[fit.kept] for fit in (one, other))
     return one.blueprint == other.blueprint and np.array_equal(ours, theirs)
-
-
-def was_stopped(fit: Fit) -> bool:
-    """Whether d ended the run before the learner had dealt with every example."""
-    if not isinstance(fit, StepwiseFit):
-        return False
-    if isinstance(fit.classifier, Balls):
-        return not fit.classifier.covers_everything
-    return len(fit.compression) > len(fit.picks)
 
 
 def abstention_rate(predictions: Ints) -> float:

@@ -14,18 +14,11 @@ from gemviz.data.sample import TEST_POINTS, Dataset, Sample
 from gemviz.data.tables import table_from_arrays
 from gemviz.errors import InputError
 from gemviz.experiments.contenders import COMPARED, Contender, Entries, checked_entries, line_up
-from gemviz.experiments.engine import (
-    RISK,
-    WRONG_OR_ABSTAINS,
-    Columns,
-    Series,
-    Trial,
-    run_trials,
-    setting_columns,
-)
+from gemviz.experiments.engine import Columns, Series, Trial, run_trials, setting_columns
 from gemviz.experiments.standings import Standings
 from gemviz.experiments.truth import Estimate, Truth
 from gemviz.learners.catalogue import as_learner
+from gemviz.learners.certificate import RISK, WRONG_OR_ABSTAINS
 from gemviz.learners.contract import D, Fit, check_d
 from gemviz.learners.gem.learner import GEM
 from gemviz.settings import BETA, DATASET, NOISE, SEED, DataSettings, N

@@ -12,10 +12,10 @@ from gemviz.data.sample import Sample
 from gemviz.errors import InputError
 from gemviz.experiments.contenders import Contender, with_value
 from gemviz.experiments.engine import Frame, Series, Trial
-from gemviz.experiments.outcome import Outcome, Run, abstention_rate, was_stopped
+from gemviz.experiments.outcome import Outcome, Run, abstention_rate
 from gemviz.experiments.truth import Truth
 from gemviz.fields import NumberField
-from gemviz.learners.contract import D, Learner, StepwiseFit
+from gemviz.learners.contract import D, Learner
 from gemviz.settings import SEED, DataSettings
 
 SWEEP_SAMPLES = 8
@@ -26,7 +26,7 @@ _MOST_SINGLE_STEPS = 256
 def steps_of(run: Run, furthest: int) -> list[int]:
     """Each of a run's first steps, and then only the stops of d's slider."""
     singly = range(1, min(limits.steps_ahead(run.learner), _MOST_SINGLE_STEPS) + 1)
-    return sorted({min(number, furthest, run.n_steps) for number in (*singly, *D.stops)})
+    return sorted({min(number, furthest, run.fit.n_steps) for number in (*singly, *D.stops)})
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,21 +39,21 @@ class SweepOverD(Frame):
 
 def sweep_d(outcome: Outcome) -> SweepOverD:
     run = outcome.run
-    if not isinstance(run.fit, StepwiseFit):
+    if not run.fit.stepwise:
         raise InputError(f"{outcome.learner.title} has no step limit d to sweep.")
     trials, abstentions = _every_step(run)
     frame = Frame.of(trials, len(run.sample.classes), outcome.beta)
-    return SweepOverD(**vars(frame), abstention=abstentions, finished=not was_stopped(run.fit))
+    return SweepOverD(**vars(frame), abstention=abstentions, finished=not run.fit.at_limit)
 
 
 @lru_cache(maxsize=16)
 def _every_step(run: Run) -> tuple[list[Trial], Floats]:
     """A trial and a rate of abstention for each step, all sliced from the one fit."""
-    steps, population = steps_of(run, run.n_steps), run.sample.population
+    steps, population = steps_of(run, run.fit.n_steps), run.sample.population
     trials, abstentions = [], []
     for step, predictions in zip(steps, run.predictions(steps), strict=True):
         fit, truths = run.at(step), (Truth(population, predictions).risk,) if population else ()
-        trials.append(Trial(step, fit.training.seed, fit.evidence, truths, was_stopped(fit)))
+        trials.append(Trial(step, fit.training.seed, fit.evidence, truths, fit.at_limit))
         abstentions.append(abstention_rate(predictions))
     return trials, np.array(abstentions)
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from html import escape
-from typing import Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 
@@ -11,12 +11,14 @@ from gemviz.arrays import Flags, Floats, Ints
 from gemviz.bounds import risk_interval, risk_upper_bound
 from gemviz.bounds.arguments import probabilities
 from gemviz.errors import InputError
-from gemviz.formatting import confidence, percent
+from gemviz.formatting import Listing, confidence, interval, percent
 
 REPEATS = (
     "Some examples look identical to the kernel, so the data are not continuous, "
     "as the lower bound assumes. The upper bound allows that, unless they are mere copies."
 )
+# Places among a certificate's statements.
+RISK, WRONG_OR_ABSTAINS, FIRST_CLASS = 0, 1, 2
 UNCOUNTED = (
     "The model was saved without each class's abstentions, so a class's bound on being wrong or "
     "abstaining counts all that could be its own. Certify again for tighter ones."
@@ -57,6 +59,7 @@ class Certificate(Bound):
     wrong_or_abstains : bounds on P(wrong or abstains).
     per_class : for each class, bounds on P(wrong, given that class), where the learner has them.
     per_class_wrong_or_abstains : the same for P(wrong or abstains, given that class).
+    errors : the wrong labels among the N − k other examples; None if k counts them all.
     qualifications : sentences on what it speaks of, and on why it may be void.
     """
 
@@ -68,6 +71,7 @@ class Certificate(Bound):
     per_class: dict[Hashable, Bound]
     per_class_wrong_or_abstains: dict[Hashable, Bound]
     may_abstain: bool = False
+    errors: int | None = None
     qualifications: tuple[str, ...] = field(default=(), compare=False)
 
     @property
@@ -102,28 +106,68 @@ class Certificate(Bound):
                 named.append((f"Wrong or abstains{given}", both))
         return named
 
+    @property
+    def listing(self) -> Listing:
+        """Every bound, as pages, reports, terminals and notebooks show them."""
+        header = ("On a new example", "Certified", "Compression size k", "Out of N")
+        rows: list[tuple[str, ...]] = [
+            (name, interval(bound.lower, bound.upper), f"{bound.k:,}", f"{bound.n:,}")
+            for name, bound in self.named_bounds
+        ]
+        if not self.k and self.errors is not None:
+            header_without_k, *rows = ((*row[:2], row[3]) for row in (header, *rows))
+            return Listing(header_without_k, rows)
+        return Listing(header, rows)
+
     def __str__(self) -> str:
         return "\n".join(filter(None, [self.claim, self.abstention_claim, *self.qualifications]))
 
     def _repr_html_(self) -> str:
-        """A small table, for notebooks."""
-        bounds, claims = self.named_bounds, f"{self.claim} {self.abstention_claim}".strip()
-        rows = "".join(
-            f'<tr><th scope="row">{escape(name)}</th><td>{bound.k:,}</td><td>{bound.n:,}</td>'
-            f"<td>{'–' if bound.lower is None else percent(bound.lower)}</td>"
-            f"<td>{percent(bound.upper)}</td></tr>"
-            for name, bound in bounds
-        )
-        titles = ("On a new example", "k", "N", "At least", "At most")
-        head = "".join(f'<th scope="col">{title}</th>' for title in titles)
+        listing, claims = self.listing, f"{self.claim} {self.abstention_claim}".strip()
+        head = "".join(f'<th scope="col">{title}</th>' for title in listing.header)
+        cells = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in listing.rows)
         notes = [*self.qualifications, *filter(None, [self.withheld])]
-        if len(bounds) > 1:
+        if len(listing.rows) > 1:
             notes.append("Each row holds at that confidence on its own.")
         return (
             f"<p>{escape(claims)}</p><table><thead><tr>{head}</tr></thead>"
-            f"<tbody>{rows}</tbody></table>"
+            f"<tbody><tr>{'</tr><tr>'.join(cells)}</tr></tbody></table>"
             + "".join(f"<p><small>{escape(note)}</small></p>" for note in notes)
         )
+
+
+class Evidence(Protocol):
+    """A frozen dataclass of plain numbers. It alone decides which statements are proved."""
+
+    @property
+    def withheld(self) -> str | None:
+        """Why there is no lower bound; None only if the learner has a proof of one."""
+
+    @property
+    def may_abstain(self) -> bool:
+        """Whether some input gets no label."""
+
+    def certificate(self, beta: float, classes: Sequence[Hashable]) -> Certificate: ...
+
+
+def bounds_of_each(many: Sequence[Evidence], n_classes: int, beta: float, statement: int) -> Floats:
+    """The k, n, lower (NaN if withheld) and upper of one statement of many certificates.
+
+    `statement` counts through RISK, WRONG_OR_ABSTAINS and then the classes.
+    """
+    table = np.empty((4, len(many)))
+    kind: Any
+    for kind in set(map(type, many)):
+        places = [place for place, each in enumerate(many) if type(each) is kind]
+        # Not an inherited shortcut, since a subclass may certify something else.
+        if "solve_together" in vars(kind):
+            table[:, places] = kind.solve_together([many[p] for p in places], beta, statement)
+            continue
+        for place in places:
+            whole = many[place].certificate(beta, range(n_classes))
+            bound = [whole, whole.wrong_or_abstains, *whole.per_class.values()][statement]
+            table[:, place] = np.array([bound.k, bound.n, bound.lower, bound.upper], dtype=float)
+    return table
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,9 +179,7 @@ class CompressionEvidence:
     class_sizes, class_ks : each class's examples, and those of them in the compression set.
     k_with_abstentions : the examples in the compression set or left without a label.
     class_ks_with_abstentions : the same for each class; None if a model file did not keep them.
-    may_abstain : whether some input gets no label.
     d : a limit on k that was fixed before the data, or None.
-    withheld : why there is no lower bound; None only if the learner has a proof of one.
     """
 
     class_sizes: tuple[int, ...]
@@ -190,11 +232,8 @@ class CompressionEvidence:
         return [(k, n), (self.k_with_abstentions, n), *per_class, *both]
 
     @classmethod
-    def bounds_of_each(cls, many: Sequence[Self], beta: float, statement: int) -> Floats:
-        """The k, n, lower (NaN if withheld) and upper of many certificates, solved together.
-
-        `statement` counts through the risk, wrong or abstains, and the classes for each.
-        """
+    def solve_together(cls, many: Sequence[Self], beta: float, statement: int) -> Floats:
+        """A quick `bounds_of_each`."""
         cases = [(*each._counts()[statement], each.withheld is None) for each in many]
         (k, n, two_sided), places = np.unique(np.transpose(cases), axis=1, return_inverse=True)
         bounds = np.empty((2, len(k)))

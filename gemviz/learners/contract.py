@@ -1,10 +1,10 @@
 """What every learner is given and returns. The app, studies, tables and estimators all fit here."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral, Real
-from typing import Any, ClassVar, Protocol, Self, runtime_checkable
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, runtime_checkable
 
 import numpy as np
 
@@ -12,11 +12,28 @@ from gemviz.arrays import Floats, Ints
 from gemviz.data.sample import Training as Training
 from gemviz.errors import InputError
 from gemviz.fields import ChoiceField, Field, NumberField
+from gemviz.formatting import counted
 from gemviz.kernels import Kernel, Linear
 from gemviz.kernels.catalogue import kernel_title
-from gemviz.learners.certificate import Certificate, CompressionEvidence
-from gemviz.learners.references import GARATTI_CAMPI
+from gemviz.learners.balls import Balls
+from gemviz.learners.certificate import CompressionEvidence, Evidence
+from gemviz.learners.projection import Projection
 from gemviz.progress import Progress, quietly
+
+GARATTI_CAMPI = (
+    "S. Garatti and M. C. Campi. Compression at the service of learning: a case study for the "
+    "Guaranteed Error Machine."
+)
+SHAH = "M. Shah. Risk bounds for randomized sample compressed classifiers. NeurIPS, 2008."
+PICK_TO_LEARN = (
+    "D. Paccagnan, M. C. Campi and S. Garatti. The Pick-to-Learn algorithm: empowering compression "
+    "for tight generalization bounds and improved post-training performance. NeurIPS, 2023."
+)
+CLOPPER_PEARSON = (
+    "C. J. Clopper and E. S. Pearson. The use of confidence or fiducial limits illustrated in the "
+    "case of the binomial. Biometrika 26(4), 1934."
+)
+
 
 D = NumberField(
     name="d",
@@ -57,12 +74,6 @@ class Scoring(Protocol):
         """Shape (rows, classes). The highest score is the predicted class."""
 
 
-class Evidence(Protocol):
-    """A frozen dataclass of plain numbers. It alone decides which statements are proved."""
-
-    def certificate(self, beta: float, classes: Sequence[Hashable]) -> Certificate: ...
-
-
 class Blueprint(Protocol):
     """A frozen dataclass of plain numbers that gives the classifier back without a fit."""
 
@@ -70,10 +81,41 @@ class Blueprint(Protocol):
         """`points` are the training's rows `Fit.kept`, in that order."""
 
 
+class Story(NamedTuple):
+    """Sentences on a fit's last step, and on the classifier if the run ends there.
+
+    `named` are the rows of the training's `points` that the first speaks of.
+    """
+
+    step: str = ""
+    summary: str = ""
+    named: Mapping[str, int] = {}
+
+
+class FinalistFit(NamedTuple):
+    """One of several fits that share β.
+
+    Attributes
+    ----------
+    share : its part of β, which was fixed from the first `set_aside` rows alone.
+    rows : the rows of the race's points that it was given, in order.
+    projection : what it saw them through, if anything.
+    """
+
+    title: str
+    share: float
+    set_aside: int
+    learner: "Learner"
+    fit: "Fit"
+    rows: Ints
+    projection: Projection | None = None
+
+
 class Fit(ABC):
-    """A learner's result on one training set."""
+    """A learner's result on one training set. The defaults suit a learner that takes one step."""
 
     training: Training
+    stepwise: ClassVar[bool] = False
 
     @property
     @abstractmethod
@@ -94,38 +136,89 @@ class Fit(ABC):
         return np.append(np.arange(self.training.n_extra), self.compression + self.training.n_extra)
 
     @property
-    def blueprint(self) -> Blueprint:
-        raise InputError("This learner's classifier is Python code, so it cannot be saved.")
+    def blueprint(self) -> Blueprint | None:
+        """None if the classifier is Python code, which cannot be saved."""
+        return None
 
     @property
     def notes(self) -> tuple[str, ...]:
         """Sentences on how the fit went, for the user. They do not void the certificate."""
         return ()
 
-
-class StepwiseFit(Fit):
-    """A fit that holds the fit for every smaller d, so it can be sliced and replayed."""
+    @property
+    def finalists(self) -> tuple[FinalistFit, ...]:
+        """The fits that this one was chosen from, if any."""
+        return ()
 
     @property
-    @abstractmethod
-    def picks(self) -> Ints:
-        """The row of X that each step took, in order."""
+    def balls(self) -> Balls | None:
+        """The classifier, if it is a list of balls."""
+        return self.classifier if isinstance(self.classifier, Balls) else None
 
-    @abstractmethod
-    def stopped_at(self, d: int) -> Self: ...
+    @property
+    def picks(self) -> Ints:
+        """The rows of X that the steps took, in order."""
+        return self.compression
+
+    @property
+    def n_steps(self) -> int:
+        return 1
+
+    def stopped_at(self, d: int) -> Self:
+        """The fit that a smaller d gives."""
+        return self
+
+    @property
+    def at_limit(self) -> bool:
+        """Whether d ended the run before the learner had dealt with every example."""
+        return False
 
     @property
     def removed_at(self) -> Ints | None:
         """If steps remove rows of X: each row's step, or one past the last if it stays."""
         return None
 
+    def scores_at(self, steps: Iterable[int], X: Floats) -> Iterator[Floats] | None:
+        """Each step's scores, as `Scoring` gives them; None if the classifier has none."""
+        return None
 
-@runtime_checkable
-class ScoringSteps(Protocol):
-    """A stepwise fit whose classifiers are `Scoring`, and share most of their work."""
+    def story(self, classes: Sequence[str]) -> Story:
+        return Story()
 
-    def scores_at(self, steps: Iterable[int], X: Floats) -> Iterator[Floats]:
-        """`stopped_at(step).classifier.scores(X)` for each step. Step 0 is before any pick."""
+
+class StepwiseFit(Fit):
+    """A fit that holds the fit for every smaller d, so it can be sliced and replayed."""
+
+    stepwise = True
+
+    @property
+    @abstractmethod
+    def picks(self) -> Ints: ...
+
+    @abstractmethod
+    def stopped_at(self, d: int) -> Self: ...
+
+    @property
+    def n_steps(self) -> int:
+        return max(len(self.picks), 1)
+
+    @property
+    def at_limit(self) -> bool:
+        return len(self.compression) > len(self.picks)
+
+    def story(self, classes: Sequence[str]) -> Story:
+        picks = self.picks + self.training.n_extra
+        wrong = len(self.compression) - len(picks)
+        left = "no other example wrong"
+        if wrong:
+            left = f"{counted(wrong, 'other example')} still wrong"
+        ending = "Stopped by d" if self.at_limit else "Finished"
+        summary = f"{ending}: {counted(len(picks), 'pick')}, and {left}."
+        if not len(picks):
+            return Story("No example is labelled wrongly, so none is picked.", summary)
+        name = classes[self.training.labels[picks[-1]]]
+        step = f"Pick {len(picks):,}, of {name}, was labelled wrongly. Learning it leaves {left}."
+        return Story(step, summary, {"pick": int(picks[-1])})
 
 
 # Gives that many new examples from the training's distribution: points and class numbers.
@@ -145,8 +238,10 @@ class Learner(ABC):
     pretrains : it learns from any further extra rows too.
     abstains : its classifier may give no label.
     uses_kernel_values : if not, only the order of distances counts, so a lone γ changes nothing.
+    takes_kernel : if not, it chooses its own kernels, and scales the features itself.
+    least_aside : the percentage of a table's rows that it needs set aside.
     estimator_name : its own scikit-learn class in `gemviz`, if it has one.
-    method, references : complete "The classifier was …" in a report, and name its sources.
+    report_phrase, references : complete "The classifier was …" in a report, and name its sources.
     retry : what `best_of` varies, as in "the best of 50 …".
     """
 
@@ -155,13 +250,15 @@ class Learner(ABC):
     summary: ClassVar[str] = ""
     settings: ClassVar[tuple[Field[Any], ...]] = ()
     evidence_type: ClassVar[type[Evidence]] = CompressionEvidence
-    blueprint_type: ClassVar[type[Blueprint]]
+    blueprint_type: ClassVar[type[Blueprint] | None] = None
     needs_initial: ClassVar[bool] = True
     pretrains: ClassVar[bool] = False
     abstains: ClassVar[bool] = False
     uses_kernel_values: ClassVar[bool] = False
+    takes_kernel: ClassVar[bool] = True
+    least_aside: ClassVar[int] = 0
     estimator_name: ClassVar[str | None] = None
-    method: ClassVar[str] = "certified by the size of its compression set (Garatti and Campi)"
+    report_phrase: ClassVar[str] = "certified by its compression set's size (Garatti and Campi)"
     references: ClassVar[tuple[str, ...]] = (GARATTI_CAMPI,)
     retry: ClassVar[str] = "initial examples"
 

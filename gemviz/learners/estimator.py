@@ -16,8 +16,8 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 from gemviz.arrays import Flags, Floats, Ints
 from gemviz.errors import InputError
 from gemviz.learners.balls import ABSTAIN
-from gemviz.learners.certificate import Certificate
-from gemviz.learners.contract import Evidence, Fit, Learner, Training
+from gemviz.learners.certificate import Certificate, Evidence
+from gemviz.learners.contract import Fit, Learner, Training
 from gemviz.learners.doubts import Provenance, after_pipeline_steps, fitted_beforehand
 from gemviz.learners.inputs import as_numbers, like, n_rows, prepend, take
 from gemviz.learners.labels import (
@@ -304,7 +304,7 @@ class _FitOnNumbers(Fit):
         return self._fit.evidence
 
 
-class Fitted(NamedTuple):
+class EstimatorParts(NamedTuple):
     learner: Learner
     fit: Fit
     classes: NDArray[Any]  # the label for each class number
@@ -312,7 +312,7 @@ class Fitted(NamedTuple):
     vouched: tuple[str, ...]  # what the caller vouched for
 
 
-def fitted_parts(model: object, assume_independent: bool) -> Fitted:
+def fitted_parts(model: object, assume_independent: bool) -> EstimatorParts:
     """What lies behind a fitted estimator of ours, with its points in the space of X.
 
     A certificate follows from these parts, so they are refused whenever it would be.
@@ -330,4 +330,4 @@ def fitted_parts(model: object, assume_independent: bool) -> Fitted:
         points = check_array(inputs, dtype=np.float64, ensure_all_finite="allow-nan")
         fit = _FitOnNumbers(model, points)
     vouched = model._provenance.vouched_for(assume_independent)
-    return Fitted(model._learner, fit, model.classes_, model._rows, vouched)
+    return EstimatorParts(model._learner, fit, model.classes_, model._rows, vouched)

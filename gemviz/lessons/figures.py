@@ -24,8 +24,7 @@ from gemviz.fields import ChoiceField, Field
 from gemviz.formatting import confidence, counted, interval, percent, scientific
 from gemviz.kernels import RBF, Lifted, Linear
 from gemviz.learners import GEM, SVM
-from gemviz.learners.balls import ABSTAIN, Balls
-from gemviz.learners.contract import StepwiseFit
+from gemviz.learners.balls import ABSTAIN
 from gemviz.lessons.lesson import Setup
 from gemviz.plotting.building import scene_of
 from gemviz.plotting.charts.bounds import INTERVAL, curves_figure
@@ -75,8 +74,8 @@ def _outcome(setup: Setup) -> Outcome:
 def _facts(outcome: Outcome) -> Facts:
     certificate, sample, classifier = outcome.certificate, outcome.sample, outcome.fit.classifier
     both, labels = certificate.wrong_or_abstains, classifier.predict(sample.X)
-    made = counted(len(classifier), "ball") if isinstance(classifier, Balls) else "classifier"
-    same = isinstance(outcome.fit, StepwiseFit) and outcome.refit_agrees
+    made = counted(len(outcome.fit.balls), "ball") if outcome.fit.balls else "classifier"
+    same = outcome.fit.stepwise and outcome.refit_agrees
     wrong = np.sum((labels != sample.y) & (labels != ABSTAIN))
     return {
         "k": f"{certificate.k:,}",
@@ -221,7 +220,7 @@ _check_sample = lru_cache(maxsize=16)(check_sample)
 
 def properties(setup: Setup) -> Figure:
     outcome, lines = _outcome(setup), []
-    if not isinstance(outcome.fit, StepwiseFit):
+    if not outcome.fit.stepwise:
         raise InputError(
             f"{outcome.learner.title} is certified by another theorem, which needs none of the "
             "five properties. Choose another learner."

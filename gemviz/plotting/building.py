@@ -1,33 +1,28 @@
 """From a fit to a scene. It asks what the fit can do, never which learner made it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
-from gemviz.arrays import Floats, Ints
+from gemviz.arrays import Ints
 from gemviz.data.edits import point_ids
 from gemviz.data.sample import Sample, Window
-from gemviz.experiments.outcome import Outcome, Run, abstention_rate, was_stopped
+from gemviz.experiments.outcome import Outcome, Run, abstention_rate
 from gemviz.experiments.sweeps import steps_of
 from gemviz.experiments.truth import Truth
-from gemviz.formatting import counted, interval
 from gemviz.kernels import Kernel, Linear
 from gemviz.kernels.base import embed_where_defined
 from gemviz.learners.balls import ABSTAIN, Balls
-from gemviz.learners.certificate import Bound, Certificate, CompressionEvidence
+from gemviz.learners.certificate import RISK, WRONG_OR_ABSTAINS, Bound, Evidence, bounds_of_each
 from gemviz.learners.contract import (
     Classifier,
-    Evidence,
     Fit,
     Scoring,
-    ScoringSteps,
-    StepwiseFit,
 )
 from gemviz.plotting.palette import class_name
-from gemviz.plotting.scene import EDITED, Axis, Patch, Points, Scene, Statement, Step
+from gemviz.plotting.scene import Axis, Patch, Points, Scene, Statement, Step
 from gemviz.plotting.tracing import (
     LABEL_SIDE,
     SCORE_SIDE,
@@ -72,7 +67,7 @@ def scene_of(
     regions_plane = replace(plane, sketch=sketch and view is None)
     patches, steps = _steps(run, tuple(sorted(numbers)), tuple(sorted(betas)), regions_plane)
     rows = _drawn_rows(run)
-    removed_at = run.fit.removed_at if isinstance(run.fit, StepwiseFit) else None
+    removed_at = run.fit.removed_at
     if removed_at is not None:
         removed_at = np.append(np.ones(run.fit.training.n_extra, np.intp), removed_at)[rows]
     population = sample.population
@@ -90,12 +85,12 @@ def scene_of(
             removed_at=removed_at,
         ),
         patches=patches,
-        balls=isinstance(run.fit.classifier, Balls),
+        balls=run.fit.balls is not None,
         abstains=learner.abstains or any(each.abstention for each in steps),
         steps=steps,
         shown=outcome.step,
-        last_step=None if was_stopped(run.fit) else run.n_steps,
-        d=(learner.d or run.n_steps) if isinstance(run.fit, StepwiseFit) else None,
+        last_step=None if run.fit.at_limit else run.fit.n_steps,
+        d=(learner.d or run.fit.n_steps) if run.fit.stepwise else None,
         beta=outcome.beta,
         n=len(run.fit.training.y),
         truth=true_regions(population.without_noise(), plane)
@@ -134,9 +129,7 @@ def scene_of_classifier(
 ) -> Scene:
     """Any classifier of the plane, with no certificate. It is asked about `side`² places."""
     window = window or Window.around(points.places)
-    kernel = getattr(classifier, "kernel", None)
-    kernel = kernel if isinstance(kernel, Kernel) else Linear()
-    patches, abstains = _trace(classifier, kernel, Plane(window), side)
+    patches, abstains = _trace(classifier, Linear(), Plane(window), side)
     return Scene(
         title=title,
         window=window,
@@ -199,32 +192,21 @@ def _evenly(ids: Ints) -> Ints:
 def _drawn_rows(run: Run) -> Ints:
     """They are the same at every step, and include the picks and the points added by hand."""
     fit, count = run.fit, len(run.fit.training.labels)
-    needed = fit.picks if isinstance(fit, StepwiseFit) else fit.compression
     newest = np.arange(max(count - _NEWEST_POINTS, 0), count) if run.sample.edited else _NO_POINTS
-    return np.unique(np.concatenate([_evenly(_ids(run)), needed + fit.training.n_extra, newest]))
-
-
-def _withheld(evidence: Evidence) -> str | None:
-    if isinstance(evidence, CompressionEvidence):
-        return evidence.withheld
-    return evidence.certificate(BETA.default, ()).withheld
+    return np.unique(np.concatenate([_evenly(_ids(run)), fit.picks + fit.training.n_extra, newest]))
 
 
 def _patches_by_step(
     run: Run, numbers: Sequence[int], fits: Sequence[Fit], plane: Plane
 ) -> tuple[tuple[Patch, ...], list[range]]:
-    balls = run.fit.classifier
-    if isinstance(balls, Balls):
-        counts = [len(fit.classifier) for fit in fits if isinstance(fit.classifier, Balls)]
+    if balls := run.fit.balls:
+        counts = [len(fit.balls or ()) for fit in fits]
         return tuple(ball_tracer(balls, plane).first(counts[-1])), [*map(range, counts)]
-    each: Iterable[list[Patch]]
-    if isinstance(run.fit, ScoringSteps):
-        grid = plane.grid(SCORE_SIDE)
-        _, defined = embed_where_defined(run.learner.kernel, grid.places)
-        every_score: Iterator[Floats] = run.fit.scores_at(numbers, grid.places[defined])
+    grid = plane.grid(SCORE_SIDE)
+    _, defined = embed_where_defined(run.learner.kernel, grid.places)
+    each = (_trace(fit.classifier, run.learner.kernel, plane)[0] for fit in fits)
+    if every_score := run.fit.scores_at(numbers, grid.places[defined]):
         each = (score_patches(grid, scores, defined) for scores in every_score)
-    else:
-        each = (_trace(fit.classifier, run.learner.kernel, plane)[0] for fit in fits)
     patches: list[Patch] = []
     spans = []
     for own in each:
@@ -241,7 +223,7 @@ def _steps(
     fits = [run.at(number) for number in numbers]
     patches, spans = _patches_by_step(run, numbers, fits, plane)
     evidence = [fit.evidence for fit in fits]
-    statements = statements_for(evidence, betas, sample.classes, sample.edited)
+    statements = [statements_for(evidence, beta, sample) for beta in betas]
     index_of = np.full(len(training.labels), -1)
     index_of[rows] = np.arange(len(rows))
     classes = tuple(map(class_name, sample.classes))
@@ -249,117 +231,39 @@ def _steps(
     for place, predictions in enumerate(run.predictions(numbers)):
         fit = fits[place]
         ringed = index_of[fit.compression + training.n_extra]
-        told = tell(fit, classes)
+        story = fit.story(classes)
         step = Step(
+            k=len(fit.compression),
+            withheld=fit.evidence.withheld,
+            abstention=abstention_rate(predictions),
             number=numbers[place],
             patches=spans[place],
             ringed=ringed[ringed >= 0],
-            k=len(fit.compression),
-            statements=statements[place],
-            withheld=_withheld(evidence[place]),
-            limited=was_stopped(fit),
+            statements={beta: row[place] for beta, row in zip(betas, statements, strict=True)},
+            limited=fit.at_limit,
             risk=Truth(sample.population, predictions).risk if sample.population else None,
-            abstention=abstention_rate(predictions),
-            story=told.story,
-            named={name: int(index_of[row]) for name, row in told.named.items()},
-            summary=told.summary,
+            story=story.step,
+            named={name: int(index_of[row]) for name, row in story.named.items()},
+            summary=story.summary,
         )
         steps.append(step)
     return patches, tuple(steps)
 
 
-def statement_of(certificate: Certificate, illustrative: bool) -> Statement:
-    both = certificate.wrong_or_abstains
-    return Statement(
-        lower=certificate.lower,
-        upper=certificate.upper,
-        interval=interval(certificate.lower, certificate.upper),
-        claim=EDITED if illustrative else certificate.claim,
-        with_abstentions=interval(both.lower, both.upper) if certificate.may_abstain else "",
-    )
-
-
-def statements_for(
-    steps: Sequence[Evidence], betas: Sequence[float], classes: Sequence[str], illustrative: bool
-) -> list[dict[float, Statement]]:
-    columns = [
-        [statement_of(each, illustrative) for each in _certificates(steps, beta, classes)]
-        for beta in betas
-    ]
-    return [dict(zip(betas, row, strict=True)) for row in zip(*columns, strict=True)]
-
-
-def _certificates(
-    steps: Sequence[Evidence], beta: float, classes: Sequence[str]
-) -> Iterator[Certificate]:
-    """One certificate per step. Only the overall bounds are sure to be filled in."""
-    counted = [each for each in steps if type(each) is CompressionEvidence]
-    if len(steps) == 1 or len(counted) < len(steps):
-        yield from (each.certificate(beta, classes) for each in steps)
-        return
+def statements_for(steps: Sequence[Evidence], beta: float, sample: Sample) -> list[Statement]:
+    """One statement for each step. All but the last step's bounds are solved together."""
+    last = steps[-1].certificate(beta, sample.classes)
     risks, with_abstentions = (
         [
             Bound(int(k), int(n), None if np.isnan(lower) else lower, upper)
-            for k, n, lower, upper in CompressionEvidence.bounds_of_each(counted, beta, which)
+            for k, n, lower, upper in bounds_of_each(steps[:-1], len(sample.classes), beta, which)
             .transpose()
             .tolist()
         ]
-        for which in (0, 1)
+        for which in (RISK, WRONG_OR_ABSTAINS)
     )
-    blank = Certificate(
-        **vars(risks[0]),
-        beta=beta,
-        withheld=None,
-        d=None,
-        a_priori=None,
-        wrong_or_abstains=risks[0],
-        per_class={},
-        per_class_wrong_or_abstains={},
+    earlier = (
+        replace(last, **vars(risk), wrong_or_abstains=both, may_abstain=step.may_abstain)
+        for step, risk, both in zip(steps, risks, with_abstentions, strict=False)
     )
-    for each, risk, both in zip(counted, risks, with_abstentions, strict=True):
-        yield replace(blank, **vars(risk), wrong_or_abstains=both, may_abstain=each.may_abstain)
-
-
-class Story(NamedTuple):
-    """`named` are rows of the training's `points`."""
-
-    story: str
-    named: dict[str, int]
-    summary: str
-
-
-def tell(fit: Fit, classes: tuple[str, ...]) -> Story:
-    """The last step of `fit`."""
-    if not isinstance(fit, StepwiseFit):
-        return Story("", {}, "")
-    picks = (fit.picks + fit.training.n_extra).tolist()
-    if isinstance(fit.classifier, Balls) and fit.removed_at is not None:
-        return _tell_ball(fit, fit.classifier, picks, classes, fit.removed_at)
-    wrong = len(fit.compression) - len(picks)
-    left = f"{counted(wrong, 'other example')} still wrong" if wrong else "no other example wrong"
-    ending = "Stopped by d" if was_stopped(fit) else "Finished"
-    summary = f"{ending}: {counted(len(picks), 'pick')}, and {left}."
-    if not picks:
-        return Story("No example is labelled wrongly, so none is picked.", {}, summary)
-    name = classes[fit.training.labels[picks[-1]]]
-    story = f"Pick {len(picks):,}, of {name}, was labelled wrongly. Learning it leaves {left}."
-    return Story(story, {"pick": picks[-1]}, summary)
-
-
-def _tell_ball(
-    fit: Fit, balls: Balls, picks: list[int], classes: tuple[str, ...], removed_at: Ints
-) -> Story:
-    number = len(balls)
-    name = f"Ball {number:,} ({classes[balls.labels[-1]]})"
-    removed = counted(int(np.sum(removed_at == number)), "example")
-    named = {"centre": [0, *picks][number - 1]}
-    if balls.covers_everything:
-        story = f"{name}: nothing blocks it, so it is infinite and removes the last {removed}."
-        return Story(story, named, f"Finished: {counted(number, 'ball')}, the last one infinite.")
-    other = classes[fit.training.labels[picks[-1]]]
-    left = np.count_nonzero(removed_at > number)
-    story = f"{name} grows until it meets {other}, and removes {removed}; {left:,} left."
-    if balls.reaches[-1] == 0:
-        story = f"{name} is empty: an example of {other} lies on its centre."
-    summary = f"Stopped by d: {counted(number, 'ball')}."
-    return Story(story, named | {"next centre": picks[-1]}, summary)
+    return [Statement.of(each, sample.edited) for each in (*earlier, last)]

@@ -35,7 +35,7 @@ class Exhibit:
     pictures: Sequence[Outcome | Scene]
     data_title: str = ""
     headings: Sequence[str] = ()
-    look: Look = Look()  # noqa: RUF009 (it is frozen)
+    look: Look = Look()
     card: Literal["none", "line", "bar", "full"] = "line"
     step: int | None = None
     note: str = ""

@@ -44,7 +44,7 @@ class Plate:
 
     scenes: Sequence[Scene]
     headings: Sequence[str] = ()
-    look: Look = Look()  # noqa: RUF009 (it is frozen)
+    look: Look = Look()
     step: int | None = None
     title: str = ""
     note: str = ""

@@ -11,7 +11,8 @@ from gemviz.arrays import Floats, Ints
 from gemviz.data.sample import Window
 from gemviz.experiments.truth import Estimate
 from gemviz.fields import FlagField, Reader
-from gemviz.formatting import percent, scientific
+from gemviz.formatting import interval, percent, scientific
+from gemviz.learners.certificate import Certificate
 
 # Lines of shape (vertices, 2). Those of an area are closed, and a hole runs the other way round.
 Lines = tuple[Floats, ...]
@@ -70,6 +71,17 @@ class Statement:
     interval: str
     claim: str
     with_abstentions: str
+
+    @classmethod
+    def of(cls, certificate: Certificate, illustrative: bool) -> Self:
+        both = certificate.wrong_or_abstains
+        return cls(
+            lower=certificate.lower,
+            upper=certificate.upper,
+            interval=interval(certificate.lower, certificate.upper),
+            claim=EDITED if illustrative else certificate.claim,
+            with_abstentions=interval(both.lower, both.upper) if certificate.may_abstain else "",
+        )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -16,13 +16,15 @@ import numpy as np
 
 from gemviz.arrays import Ints
 from gemviz.data.sample import Window
+from gemviz.experiments.truth import Estimate
 from gemviz.fields import NumberField
 from gemviz.formatting import estimate, percent, scientific
 from gemviz.learners.balls import ABSTAIN
+from gemviz.learners.certificate import Certificate
 from gemviz.learners.contract import D
 from gemviz.plotting import VIEWER_FOLDER, palette
 from gemviz.plotting.exhibit import Exhibit
-from gemviz.plotting.scene import Lines, Scene, Step
+from gemviz.plotting.scene import Lines, Scene, Statement, Step
 from gemviz.settings import BETA
 
 Json = dict[str, Any]
@@ -57,6 +59,35 @@ def pack_show(exhibit: Exhibit, scenes: Sequence[Scene], height: str) -> Json:
         "replay": exhibit.step is not None,
         "step": exhibit.step or 0,
         "height": height,
+    }
+
+
+def pack_card(
+    certificate: Certificate,
+    statement: Statement,
+    abstention: float,
+    risk: Estimate | None,
+    illustrative: bool,
+) -> Json:
+    """The parts of a moment that web/card.js reads."""
+    abstains = certificate.may_abstain
+    return {
+        "scene": {"n": certificate.n, "abstains": abstains, "illustrative": illustrative},
+        "step": {
+            "number": certificate.k,
+            "k": certificate.k,
+            "errors": certificate.errors,
+            "limited": abstains,
+            **_rates(risk, abstention),
+        },
+        "statement": astuple(statement),
+    }
+
+
+def _rates(risk: Estimate | None, abstention: float) -> Json:
+    return {
+        "risk": risk and {"value": risk.value, "text": estimate(risk.value, risk.standard_error)},
+        "abstention": {"value": abstention, "text": percent(abstention)},
     }
 
 
@@ -131,7 +162,6 @@ def _step(step: Step, betas: Sequence[float], ring_order: Ints) -> Json:
     # Most steps ring the start of what the last one rings.
     common = min(len(step.ringed), len(ring_order))
     shared = int(np.cumprod(step.ringed[:common] == ring_order[:common]).sum())
-    risk = step.risk
     return {
         "number": step.number,
         "patches": [step.patches.start, step.patches.stop],
@@ -141,8 +171,7 @@ def _step(step: Step, betas: Sequence[float], ring_order: Ints) -> Json:
         "statements": [list(vars(step.statements[beta]).values()) for beta in betas],
         "withheld": step.withheld,
         "limited": step.limited,
-        "risk": risk and {"value": risk.value, "text": estimate(risk.value, risk.standard_error)},
-        "abstention": {"value": step.abstention, "text": percent(step.abstention)},
+        **_rates(step.risk, step.abstention),
         "story": step.story,
         "named": dict(step.named),
         "summary": step.summary,

@@ -5,16 +5,114 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gemviz.arrays import Ints
 from gemviz.errors import InputError
 from gemviz.kernels import Kernel
-from gemviz.learners.certificate import Certificate, CompressionEvidence
+from gemviz.learners.ball_list.candidates import TEMPERATURE
+from gemviz.learners.balls import ABSTAIN
+from gemviz.learners.best.learner import race_of
+from gemviz.learners.certificate import Certificate
+from gemviz.learners.contract import Fit, Learner, Training
+from gemviz.learners.projection import Projection
 from gemviz.progress import Progress, part, quietly
-from gemviz.tabular.model.learning import abstentions, fit_rows, initial_first, model_of
-from gemviz.tabular.model.table_model import TableModel
+from gemviz.tabular.model.provenance import Provenance
+from gemviz.tabular.model.table_model import Examples, TableModel
 from gemviz.tabular.preparing.prepared import Prepared, prepare
-from gemviz.tabular.race.running import run_race
+from gemviz.tabular.preparing.rows import COPY
 from gemviz.tabular.reading import Table
 from gemviz.tabular.recipe import Recipe
+
+
+def initial_first(rows: Ints, seed: int) -> Ints:
+    """The draw of GEMClassifier(random_state=seed), so that both give the same numbers."""
+    place = np.random.RandomState(seed).randint(len(rows))
+    return np.append(rows[place], np.delete(rows, place))
+
+
+def fit_rows(
+    prepared: Prepared,
+    learner: Learner,
+    rows: Ints,
+    *,
+    n_extra: int,
+    seed: int,
+    progress: Progress,
+) -> Fit:
+    """Fit on `rows` and read no others. The first `n_extra` are outside N."""
+    prepared.encoding.check_kernel(learner.kernel)
+    points = prepared.points(rows)
+    training = Training(points, prepared.labels[rows], len(prepared.target.classes), n_extra, seed)
+    return learner.fit(training, progress)
+
+
+def abstentions(fit: Fit) -> int:
+    """Among the N rows."""
+    if not fit.evidence.may_abstain:
+        return 0
+    return int((fit.classifier.predict(fit.training.X) == ABSTAIN).sum())
+
+
+def model_of(
+    prepared: Prepared,
+    recipe: Recipe,
+    learner: Learner,
+    fit: Fit,
+    rows: Ints,
+    projection: Projection | None = None,
+) -> TableModel:
+    """`rows` are those that `fit_rows` was given."""
+    if fit.finalists:
+        models = tuple(
+            model_of(
+                prepared.with_aside(each.set_aside),
+                recipe,
+                each.learner,
+                each.fit,
+                rows[each.rows],
+                each.projection,
+            )
+            for each in fit.finalists
+        )
+        return replace(models[0], race=race_of(fit.finalists), finalists=models).at(recipe.beta)
+    table, split, kept = prepared.table, prepared.split, rows[fit.kept]
+    extra, certified = np.split(rows, [fit.training.n_extra])
+    initial = np.setdiff1d(extra, split.aside)
+    provenance = Provenance(
+        table=table.name,
+        rows_in_file=len(table),
+        class_counts=prepared.class_counts(prepared.usable),
+        class_counts_dropped=prepared.class_counts(split.incomplete),
+        set_aside=len(split.aside),
+        uncovered=abstentions(fit),
+        standardised=recipe.standardise,
+        seed=recipe.seed,
+        notes=(*table.notes, *prepared.notes, *fit.notes),
+        temperature=vars(learner).get(TEMPERATURE.name),
+        cautions=prepared.cautions,
+        columns_in_file=len(table.columns),
+        sheet=table.reading.sheet,
+        group=prepared.group,
+        passed_over=len(split.passed_over),
+        initial_line=int(table.lines[initial[0]]) if len(initial) else None,
+        units=tuple(unit for unit in split.thinned if unit != COPY),
+        answers=prepared.answers,
+        period=prepared.period,
+    )
+    return TableModel(
+        target=prepared.target,
+        encoding=prepared.encoding,
+        reading=table.conventions,
+        method=learner,
+        examples=Examples(table.lines[kept], prepared.values[kept], prepared.labels[kept]),
+        compression=table.lines[certified[fit.compression]],
+        classifier=fit.classifier,
+        plan=fit.blueprint,
+        evidence=fit.evidence,
+        beta=recipe.beta,
+        provenance=provenance,
+        projection=projection,
+    )
+
 
 FEWEST_TRIAL_ROWS = 10
 _MOST_PRETRAINING_ROWS = 1_000
@@ -28,10 +126,10 @@ def certify_table(table: Table, recipe: Recipe | None = None) -> TableModel:
 
 
 def fit_prepared(prepared: Prepared, recipe: Recipe, progress: Progress = quietly) -> TableModel:
-    if recipe.races:
-        return run_race(prepared, recipe, progress)
     learner, split = recipe.chosen_learner(), prepared.split
     rows, n_extra = split.certified, int(learner.needs_initial)
+    if learner.least_aside:
+        rows, n_extra = split.drawn, split.n_aside
     if learner.needs_initial:
         rows = initial_first(rows, recipe.seed)
     if learner.pretrains:
@@ -60,9 +158,11 @@ def try_kernels(
     prepared: Prepared, recipe: Recipe, kernels: Sequence[Kernel], progress: Progress = quietly
 ) -> list[KernelTrial]:
     """The best first. Only set-aside rows are read, so choosing among them costs no confidence."""
-    if recipe.races:
-        raise InputError("The learner best tries its own kernels. Name another learner to try any.")
     rows, learner = prepared.split.aside, recipe.chosen_learner()
+    if not learner.takes_kernel:
+        raise InputError(
+            f"The learner {learner.name} tries its own kernels. Name another learner to try any."
+        )
     if len(rows) < FEWEST_TRIAL_ROWS:
         raise InputError(f"Set aside at least {FEWEST_TRIAL_ROWS} rows to try kernels on.")
     if learner.needs_initial:
@@ -87,7 +187,7 @@ def try_kernels(
         found: Certificate = fit.evidence.certificate(recipe.beta, prepared.target.classes)
         both = found.wrong_or_abstains
         # Tied rows withhold a lower bound, which lowers the upper one: no merit of the kernel.
-        merit = both.k if isinstance(fit.evidence, CompressionEvidence) else both.upper
-        trial = KernelTrial(kernel, both.k, both.n, both.upper, abstentions(tried, fit))
+        merit = both.k if found.errors is None else both.upper
+        trial = KernelTrial(kernel, both.k, both.n, both.upper, abstentions(fit))
         ranked.append((merit, trial))
     return [trial for _, trial in sorted(ranked, key=lambda pair: pair[0])]

@@ -1,15 +1,15 @@
 """Showing a certificate: its card, and the details one click away."""
 
 from collections.abc import Sequence
-from html import escape
+from dataclasses import replace
 
 import streamlit as st
 
 from gemviz.experiments.truth import Estimate, Truth
-from gemviz.formatting import confidence, estimate, interval, percent
-from gemviz.learners.certificate import Certificate, CompressionEvidence
-from gemviz.learners.contract import Evidence
-from gemviz.plotting.scene import EDITED
+from gemviz.formatting import confidence, estimate, percent
+from gemviz.learners.certificate import Certificate
+from gemviz.plotting.scene import Statement
+from gemviz.plotting.viewer import pack_card
 from gemviz.ui.components import mount
 from gemviz.ui.elements import show_table
 
@@ -22,58 +22,26 @@ def show_card(
     claim: str = "",
     illustrative: bool = False,
 ) -> None:
-    """For a certificate that has no picture of regions beside it. The viewer draws the others.
+    """The viewer's card, where there is no picture of regions beside it.
 
     `abstention` is the true rate if `risk` is known, and otherwise the share of the N examples.
     """
-    heading, claim = "Certified risk: the chance of a wrong label", claim or certificate.claim
-    if illustrative:
-        heading, claim = "Illustrative interval", EDITED
-    st.html(
-        f'<div class="gv-card"><p class="gv-small">{heading}</p>'
-        f'<p class="gv-headline">{interval(certificate.lower, certificate.upper)}</p></div>'
-    )
-    show_gauge(certificate.lower, certificate.upper, heading)
-    counts = {"compression size k": f"{certificate.k:,}", "examples N": f"{certificate.n:,}"}
-    if (errors := getattr(certificate, "errors", None)) is not None:
-        counts["others labelled wrongly" if certificate.k else "labelled wrongly"] = f"{errors:,}"
-        if not certificate.k:
-            del counts["compression size k"]
-    if risk:
-        counts["true risk"] = percent(risk.value)
-    cells = "".join(
-        f'<p><b>{value}</b><span class="gv-small">{name}</span></p>'
-        for name, value in counts.items()
-    )
-    both, alarm = certificate.wrong_or_abstains, ""
-    if certificate.may_abstain:
-        alarm = (
-            '<div class="gv-alarm"><p><b>It stopped early, and abstains on '
-            f"{percent(abstention)} of {'new' if risk else 'the N'} examples.</b></p>"
-            '<p class="gv-small">Counting abstentions as wrong gives '
-            f"<b>{interval(both.lower, both.upper)}</b>.</p></div>"
-        )
-    st.html(
-        f'<div class="gv-card"><p>{escape(claim)}</p>'
-        f'<div class="gv-counts">{cells}</div>{alarm}</div>'
-    )
-
-
-def show_gauge(lower: float | None, upper: float, name: str) -> None:
-    label = f"{name}: {interval(lower, upper)}"
-    mount("gauge", "gauge", {"lower": lower, "upper": upper, "label": label})
+    statement = Statement.of(certificate, illustrative)
+    statement = replace(statement, claim=claim or statement.claim)
+    mount("card", "card", pack_card(certificate, statement, abstention, risk, illustrative))
 
 
 def show_statements(certificate: Certificate, truth: Truth | None, key: str) -> None:
     """Every statement of the certificate, beside its true value where that is known."""
     names, bounds = zip(*certificate.named_bounds, strict=True)
-    shown: dict[str, Sequence[object]] = {
+    shown = certificate.listing.columns()
+    saved: dict[str, Sequence[object]] = {
         "On a new example": names,
         "k": [bound.k for bound in bounds],
         "N": [bound.n for bound in bounds],
+        "lower": [bound.lower for bound in bounds],
+        "upper": [bound.upper for bound in bounds],
     }
-    saved = dict(shown, lower=[b.lower for b in bounds], upper=[b.upper for b in bounds])
-    shown["Certified"] = [interval(bound.lower, bound.upper) for bound in bounds]
     if truth:
         values = _true_values(certificate, truth)
         shown["True ± standard error"] = [estimate(v.value, v.standard_error) for v in values]
@@ -102,10 +70,10 @@ def _true_values(certificate: Certificate, truth: Truth) -> list[Estimate]:
     return [value for pair in pairs for value in pair[: 1 + certificate.may_abstain]]
 
 
-def show_equation(evidence: Evidence, certificate: Certificate) -> None:
+def show_equation(certificate: Certificate) -> None:
     """The paper's equation with this certificate's numbers in it."""
     k, n = certificate.k, certificate.n
-    if n == 0 or not isinstance(evidence, CompressionEvidence):
+    if n == 0 or certificate.errors is not None:
         return
     mantissa, _, exponent = f"{certificate.beta:.6g}".partition("e")
     beta = rf"{mantissa}\cdot 10^{{{int(exponent)}}}" if exponent else mantissa

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 from gemviz.files import to_csv
+from gemviz.formatting import Listing
 from gemviz.ui.components import mount
 
 if TYPE_CHECKING:
@@ -52,10 +53,13 @@ def show_chart(
     mount(module, key, data, on_click)
 
 
+def show_listing(listing: Listing, key: str) -> None:
+    mount("table", f"table-{key}", {"columns": list(listing.columns().items())})
+
+
 def show_table(shown: Columns, key: str, saved: Columns | None = None) -> None:
-    """Draw the columns `shown`. The CSV holds `saved`, such as the unrounded numbers, if given."""
-    columns = [[name, list(map(str, cells))] for name, cells in shown.items()]
-    mount("table", key, {"columns": columns})
+    """A listing with a button for its CSV, which holds `saved`, such as the unrounded numbers."""
+    show_listing(Listing.of(shown), key)
     download_table("Table as CSV", saved or shown, key)
 
 

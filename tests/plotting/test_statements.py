@@ -50,7 +50,7 @@ def test_a_caption_describes_its_own_step():
 
 
 def test_a_k_that_only_reached_d_is_marked():
-    assert [Outcome.of(PAPER, GEM(d=d), 0.1).limited for d in (35, 36)] == [True, False]
+    assert [Outcome.of(PAPER, GEM(d=d), 0.1).fit.at_limit for d in (35, 36)] == [True, False]
 
 
 def test_points_placed_by_hand_are_never_certified():

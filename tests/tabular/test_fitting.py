@@ -135,3 +135,9 @@ def test_the_bound_covers_the_risk_on_fresh_rows():
         model = certify_table(as_table(orchard(300, seed)), Recipe(standardise=True, seed=seed))
         assert model.certificate.holds_for(model.score(model.predict(test)).overall.error_rate)
         assert model.certificate.upper < 0.5
+
+
+def test_a_setting_that_is_given_twice_must_agree():
+    assert Recipe(d=5, settings={"d": 5}).chosen_learner().d == 5
+    with pytest.raises(InputError, match="d is given twice, as 5 and as 9"):
+        Recipe(d=5, settings={"d": 9})

@@ -12,8 +12,7 @@ from gemviz.fields import NumberField
 from gemviz.kernels import Kernel
 from gemviz.kernels.base import embed, embed_where_defined, require_number
 from gemviz.learners.ball_list.certificate import BallListEvidence
-from gemviz.learners.ball_list.lists import Lists
-from gemviz.learners.ball_list.message import rebuild
+from gemviz.learners.ball_list.lists import Lists, rebuild
 from gemviz.learners.ball_list.price import Price
 from gemviz.learners.ball_list.search import search_lists
 from gemviz.learners.balls import Balls
@@ -128,19 +127,3 @@ class BallListRun:
     @property
     def compression(self) -> Ints:
         return self.candidates.lists.compression(self.chosen)
-
-
-def fit_ball_list(
-    X: Floats,
-    y: Ints,
-    kernel: Kernel,
-    *,
-    temperature: float = TEMPERATURE.default,
-    kappa: float = KAPPA.default,
-    seed: int = 0,
-    progress: Progress | None = None,
-) -> BallListRun:
-    """Fit finite X, shape (n, features), and class numbers y, shape (n,). Every row counts in N."""
-    require_number("temperature", temperature, 0, above=True)
-    require_number("kappa", kappa, 0, above=True)
-    return Candidates.search(X, y, kernel, seed, progress).draw(temperature, kappa)

@@ -12,8 +12,6 @@ from gemviz.bounds.posterior import Draw, ShahBounds, checked_kappa, hammer_bino
 from gemviz.formatting import confidence, percent
 from gemviz.learners.certificate import Bound, Certificate
 
-NO_LOWER_BOUND = "Shah's theorems bound the risk from above only."
-
 
 @dataclass(frozen=True, kw_only=True)
 class BallListCertificate(Certificate):
@@ -46,6 +44,9 @@ class BallListEvidence(Draw):
 
     kappa: float
 
+    withheld = "Shah's theorems bound the risk from above only."
+    may_abstain = False
+
     def __post_init__(self) -> None:
         super().__post_init__()
         checked_kappa(self.kappa)
@@ -55,8 +56,8 @@ class BallListEvidence(Draw):
         return cls(**asdict(draw), kappa=float(checked_kappa(kappa)))
 
     @classmethod
-    def bounds_of_each(cls, many: Sequence[Self], beta: float, statement: int) -> Floats:
-        """As for `CompressionEvidence`. A list never abstains, and has no bounds by class."""
+    def solve_together(cls, many: Sequence[Self], beta: float, statement: int) -> Floats:
+        """A quick `bounds_of_each`. A list never abstains, and has no bounds by class."""
         size, n, errors, log_ratio, kappa = np.transpose(
             [(each.size, each.n, each.errors, each.log_ratio, each.kappa) for each in many]
         )
@@ -70,7 +71,7 @@ class BallListEvidence(Draw):
         return BallListCertificate(
             **vars(risk),
             beta=float(beta),
-            withheld=NO_LOWER_BOUND,
+            withheld=self.withheld,
             d=None,
             a_priori=None,
             wrong_or_abstains=risk,

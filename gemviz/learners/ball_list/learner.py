@@ -10,8 +10,7 @@ from gemviz.kernels.base import require_number
 from gemviz.learners.ball_list.candidates import KAPPA, TEMPERATURE, BallListRun, Candidates
 from gemviz.learners.ball_list.certificate import BallListEvidence
 from gemviz.learners.balls import BallPlan, Balls
-from gemviz.learners.contract import DrawExamples, Fit, Learner, Training
-from gemviz.learners.references import SHAH
+from gemviz.learners.contract import SHAH, DrawExamples, Fit, Learner, Training
 from gemviz.progress import Progress, quietly
 
 # A study's trial knows no β, so rival draws are ranked by their bound at this one.
@@ -53,7 +52,7 @@ class BallList(Learner):
     name = "ball-list"
     title = "Randomised ball list"
     summary = "A short list of balls, drawn at random, may get some examples wrong."
-    method = "a randomly drawn list of balls, certified by Theorem 5 of Shah (2008)"
+    report_phrase = "a randomly drawn list of balls, certified by Theorem 5 of Shah (2008)"
     references = (SHAH,)
     settings = (TEMPERATURE, KAPPA)
     needs_initial = False

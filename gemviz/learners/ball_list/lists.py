@@ -1,4 +1,4 @@
-"""Many ball lists at once, as row numbers of one sample, with their errors and votes."""
+"""Ball lists: how one is written down and rebuilt, and many at once with their errors and votes."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -6,12 +6,45 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from gemviz.arrays import Flags, Floats, Ints
+from gemviz.bounds.inversion import log_size_prior
+from gemviz.kernels import Kernel
 from gemviz.kernels.metrics import Metric
-from gemviz.learners.ball_list.message import Message, log_message_prior
+from gemviz.learners.balls import Balls
 from gemviz.progress import Progress
+
+
+@dataclass(frozen=True)
+class Message:
+    """Places in the compression set: each ball's centre and edge, in order.
+
+    `default` is the first example there that bears the default label. Naming the label by an
+    example, and not among the classes, keeps the rest of the sample out of the reconstruction:
+    the list of classes is itself read from the sample.
+    """
+
+    centres: tuple[int, ...]
+    edges: tuple[int, ...]
+    default: int
+
+
+def log_message_prior(n_balls: ArrayLike, size: ArrayLike, n_labels: ArrayLike) -> Floats:
+    """ln P(σ | i) = ln[p(L) · c^(−2L) / labels], for L balls named among c ≥ 1 examples.
+
+    `n_labels` counts the different labels in the compression set.
+    """
+    return np.asarray(
+        log_size_prior(n_balls) - 2 * np.multiply(n_balls, np.log(size)) - np.log(n_labels)
+    )
+
+
+def rebuild(kernel: Kernel, X: Floats, y: Ints, message: Message) -> Balls:
+    """The reconstruction function. X and y hold the compression set and nothing else."""
+    centres = [*message.centres, message.default]
+    return Balls(kernel, X[centres], X[list(message.edges)], y[centres])
+
 
 UNUSED = -1
 _ROWS_PER_CHUNK = 16_384

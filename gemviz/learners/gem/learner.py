@@ -1,5 +1,6 @@
 """The Guaranteed Error Machine as a learner, and what is proved for it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -7,9 +8,10 @@ from typing import Self
 import numpy as np
 
 from gemviz.arrays import Ints
+from gemviz.formatting import counted
 from gemviz.learners.balls import BallPlan, Balls
 from gemviz.learners.certificate import CompressionEvidence
-from gemviz.learners.contract import D, Fit, Learner, StepwiseFit, Training
+from gemviz.learners.contract import D, Fit, Learner, StepwiseFit, Story, Training
 from gemviz.learners.gem.construction import Construction, evidence_of, grow_balls
 from gemviz.progress import Progress, quietly
 
@@ -30,6 +32,15 @@ class GEMFit(StepwiseFit):
     @property
     def picks(self) -> Ints:
         return self.run.blockers
+
+    @property
+    def n_steps(self) -> int:
+        """The last ball, if it is infinite, is a step without a pick."""
+        return len(self.run.balls)
+
+    @property
+    def at_limit(self) -> bool:
+        return not self.run.balls.covers_everything
 
     @cached_property
     def removed_at(self) -> Ints:
@@ -54,13 +65,34 @@ class GEMFit(StepwiseFit):
     def stopped_at(self, d: int) -> Self:
         return replace(self, run=self.run.stopped_at(d))
 
+    def story(self, classes: Sequence[str]) -> Story:
+        balls, number = self.run.balls, self.n_steps
+        name = f"Ball {number:,} ({classes[balls.labels[-1]]})"
+        removed = counted(int(np.sum(self.removed_at == number)), "example")
+        rows = self.kept.tolist()
+        named = {"centre": rows[number - 1]}
+        if not self.at_limit:
+            step = f"{name}: nothing blocks it, so it is infinite and removes the last {removed}."
+            return Story(
+                step, f"Finished: {counted(number, 'ball')}, the last one infinite.", named
+            )
+        other = classes[self.training.labels[rows[-1]]]
+        left = np.count_nonzero(self.removed_at > number)
+        step = f"{name} grows until it meets {other}, and removes {removed}; {left:,} left."
+        if balls.reaches[-1] == 0:
+            step = f"{name} is empty: an example of {other} lies on its centre."
+        summary = f"Stopped by d: {counted(number, 'ball')}."
+        return Story(step, summary, named | {"next centre": rows[-1]})
+
 
 @dataclass(frozen=True)
 class GEM(Learner):
     name = "gem"
     title = "GEM"
     summary = "The Guaranteed Error Machine (GEM) covers the plane with balls of one class each."
-    method = "a Guaranteed Error Machine, certified by the scenario approach (Garatti and Campi)"
+    report_phrase = (
+        "a Guaranteed Error Machine, certified by the scenario approach (Garatti and Campi)"
+    )
     settings = (D,)
     abstains = True
     estimator_name = "GEMClassifier"

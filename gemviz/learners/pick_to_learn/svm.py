@@ -1,24 +1,141 @@
 """The learner `svm`: Pick-to-Learn around a support vector machine with any of our kernels."""
 
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Self
+from itertools import combinations
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from gemviz.arrays import Floats, Ints
+from gemviz.arrays import Flags, Floats, Ints
+from gemviz.errors import InputError
 from gemviz.fields import NumberField
 from gemviz.kernels import Kernel
-from gemviz.kernels.base import require_number
+from gemviz.kernels.base import embed, require_number
 from gemviz.kernels.metrics import KernelTrick
 from gemviz.learners.certificate import CompressionEvidence
-from gemviz.learners.contract import D, Learner, StepwiseFit, Training
-from gemviz.learners.pick_to_learn.machine import Machine, MachinePlan
-from gemviz.learners.pick_to_learn.picking import ORDER, Picking, Rules
-from gemviz.learners.pick_to_learn.solver import Solution, SVMTrainer
-from gemviz.learners.references import GARATTI_CAMPI, PICK_TO_LEARN
+from gemviz.learners.contract import GARATTI_CAMPI, PICK_TO_LEARN, D, Learner, StepwiseFit, Training
+from gemviz.learners.pick_to_learn.machine import Machine, MachinePlan, distances
+from gemviz.learners.pick_to_learn.picking import ORDER, Picking, Rules, Trainer, shortfalls
 from gemviz.progress import Progress, quietly
+
+# Iterations times examples, in one fit of the SVM.
+_MOST_SOLVER_WORK = 20_000_000
+# An iteration on fewer examples is charged as one on this many.
+_LEAST_SIZE = 50
+# All pairs of classes together get at most this multiple of the work of two classes.
+_MANY_CLASS_ALLOWANCE = 4
+_MOST_CACHED_VALUES = 16_000_000
+# libsvm keeps kernel values in single precision.
+_LARGEST_DISTANCE = 1e30
+
+
+class Solution(NamedTuple):
+    plan: MachinePlan  # its places count among the examples that it was fitted on
+    rows: Ints
+    converged: bool
+
+
+class SVMTrainer(Trainer[Solution]):
+    def __init__(self, training: Training, *, kernel: Kernel, cost: float) -> None:
+        self._training, self._cost = training, cost
+        self._metric = kernel.metric(training.points.shape[1])
+        self._points = embed(kernel, training.points)
+        self._examples = np.ascontiguousarray(self._points[:, training.n_extra :])
+        self._gram = np.zeros((0, 0))
+        self._columns: dict[int, Floats] = {}
+
+    def train(self, rows: Ints) -> Solution:
+        labels, n_classes = self._training.labels[rows], self._training.n_classes
+        if (labels == labels[0]).all():
+            return Solution(MachinePlan(n_classes, (int(labels[0]),), (), (), ()), rows, True)
+        self._extend_gram(rows)
+        solved = _solve(self._gram, labels, self._cost)
+        return Solution(_plan_of(solved, labels, n_classes), rows, not solved.fit_status_)
+
+    def judge(self, model: Solution) -> tuple[Flags, Floats]:
+        y, rows = self._training.y, model.rows.tolist()
+        if len(self._columns) * len(y) >= _MOST_CACHED_VALUES:
+            in_use = {rows[place] for places in model.plan.supports for place in places}
+            self._columns = {row: self._columns[row] for row in in_use & self._columns.keys()}
+        scores = model.plan.scores(lambda place: self._column(rows[place]), len(y))
+        badness = shortfalls(scores, y)
+        wrong = badness > 0
+        # Where scores tie or overflow, only the classifier's own rule can tell.
+        level = np.flatnonzero(~(np.abs(badness) > 0))
+        wrong[level], badness[level] = scores[level].argmax(axis=1) != y[level], 0
+        if len(model.plan.classes) < model.plan.n_classes:
+            badness[~np.isin(y, model.plan.classes)] = np.inf
+        return wrong, badness
+
+    def _column(self, row: int) -> Floats:
+        if row in self._columns:
+            return self._columns[row]
+        column = distances(self._metric, self._examples, self._points[:, row])
+        if len(self._columns) * len(column) < _MOST_CACHED_VALUES:
+            self._columns[row] = column
+        return column
+
+    def _extend_gram(self, rows: Ints) -> None:
+        known, points = len(self._gram), self._points.take(rows, axis=1)
+        gram = np.zeros((len(rows), len(rows)))
+        gram[:known, :known] = self._gram
+        for place in range(max(known, 1), len(rows)):
+            gaps = distances(self._metric, points[:, :place], points[:, place])
+            if not gaps.max() < _LARGEST_DISTANCE:
+                raise InputError(
+                    "The kernel's values are too large for an SVM. Scale the features down."
+                )
+            gram[place, :place] = gram[:place, place] = -gaps / 2
+        self._gram = gram
+
+
+def iteration_limit(labels: Ints, cost: float) -> int:
+    """Where the solver stops on each pair of classes. A harder margin needs more iterations.
+
+    A count from the labels being fitted keeps the certificate valid. A clock would not, and nor
+    would the number of classes in the whole sample.
+    """
+    counts = np.unique(labels, return_counts=True)[1].tolist()
+    pair_sizes = (max(one + other, _LEAST_SIZE) for one, other in combinations(counts, 2))
+    size = max(len(labels), _LEAST_SIZE, sum(pair_sizes) / _MANY_CLASS_ALLOWANCE)
+    ample = (2 + len(labels) ** 2 / 400) * max(cost, 1000)
+    return int(min(ample, _MOST_SOLVER_WORK / size))
+
+
+def _solve(gram: Floats, labels: Ints, cost: float) -> Any:
+    # Importing scikit-learn takes a second, which the app's first picture should not wait for.
+    from sklearn import config_context
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.svm import SVC
+
+    limit = iteration_limit(labels, cost)
+    machine = SVC(kernel="precomputed", C=cost, max_iter=limit, random_state=0)
+    with (
+        config_context(assume_finite=True, skip_parameter_validation=True),
+        warnings.catch_warnings(),
+    ):
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        return machine.fit(gram, labels)
+
+
+def _plan_of(solved: Any, labels: Ints, n_classes: int) -> MachinePlan:
+    """Reads scikit-learn's documented layout of one-against-one coefficients."""
+    classes, places = solved.classes_.tolist(), solved.support_
+    # With two classes, scikit-learn turns the signs to favour the second.
+    sign = -1.0 if len(classes) == 2 else 1.0
+    supports, weights = [], []
+    for first, second in combinations(range(len(classes)), 2):
+        of_first, of_second = (labels[places] == classes[side] for side in (first, second))
+        duals = of_first * solved.dual_coef_[second - 1] + of_second * solved.dual_coef_[first]
+        supports.append(tuple(places[duals != 0].tolist()))
+        weights.append(tuple((-sign / 2 * duals[duals != 0]).tolist()))
+    intercepts = tuple((sign * solved.intercept_).tolist())
+    return MachinePlan(n_classes, tuple(classes), tuple(supports), tuple(weights), intercepts)
+
 
 COST = NumberField(
     name="cost",
@@ -97,7 +214,7 @@ class SVM(Learner):
     name = "svm"
     title = "SVM (Pick-to-Learn)"
     summary = "Pick-to-Learn fits an SVM, adds an example that it gets wrong, and fits again."
-    method = (
+    report_phrase = (
         "a support vector machine trained by Pick-to-Learn (Paccagnan, Campi and Garatti, 2023), "
         "and certified by the scenario approach (Garatti and Campi)"
     )

@@ -57,7 +57,7 @@ def comparison_figure(comparison: Comparison) -> go.Figure:
         "marker_color": palette.ABSTENTION,
         "cliponaxis": None,
     }
-    texts = [f"{each.certificate.k:,}{' †' if each.limited else ''}" for each in outcomes]
+    texts = [f"{each.certificate.k:,}{' †' if each.fit.at_limit else ''}" for each in outcomes]
     figure.add_trace(bars(titles, ks, texts, **grey))
     shares = bars(titles, abstentions, map(percent, abstentions), xaxis="x3", **grey)
     figure.add_trace(shares.update(textposition=None))

@@ -75,6 +75,10 @@ export function fullCard(moment, scale) {
   const kind = scene.illustrative ? "Illustrative interval" : "Certified risk";
   const meaning = replaying ? `, had d been ${whole(step.number)}` : scene.illustrative ? "" : ": the chance of a wrong label";
   const counts = [[whole(step.k), "compression size k"], [whole(scene.n), "examples N"]];
+  if (typeof step.errors === "number") {
+    counts.push([whole(step.errors), step.k ? "others labelled wrongly" : "labelled wrongly"]);
+    if (!step.k) counts.shift();
+  }
   if (scene.abstains) counts.push([step.abstention.text, step.risk ? "abstains" : "abstains (training)"]);
   return card(moment,
     small(kind + meaning),
@@ -89,9 +93,9 @@ export function fullCard(moment, scale) {
 }
 
 /** @param {Moment} moment @param {string} withAbstentions */
-function limitAlarm({ scene, step: { number, k, abstention, risk } }, withAbstentions) {
+function limitAlarm({ step: { number, k, abstention, risk } }, withAbstentions) {
   const heading = (/** @type {string} */ rest) => element("p", {}, element("b", {}, `Stopped at d = ${whole(number)}, ${rest}.`));
-  if (!scene.balls) {
+  if (!withAbstentions) {
     const wrong = `with ${whole(k - number)} other ${k - number === 1 ? "example" : "examples"} still wrong`;
     return element("div", { class: "gv-alarm" }, heading(wrong), small("Each of them counts in k, beside the picks."));
   }

@@ -19,6 +19,7 @@
  * @property {number} ringedFirst how many of the scene's `ringOrder` are ringed
  * @property {number[]} ringedAlso
  * @property {number} k
+ * @property {number | null} [errors] the wrong labels that k does not count
  * @property {Statement[]} statements one for each of the scene's `betas`
  * @property {string | null} withheld
  * @property {boolean} limited

@@ -9,8 +9,11 @@ from dataclasses import fields, replace
 from gemviz.kernels.catalogue import as_kernel, kernel_name, kernel_texts
 from gemviz.learners.catalogue import LEARNERS
 from gemviz.learners.contract import D
+from gemviz.tabular.options import options_of
 from gemviz.tabular.reading import ReadOptions
 from gemviz.tabular.recipe import Recipe
+
+_OPTIONS = options_of(Recipe) | options_of(ReadOptions)
 
 
 def command_for(file: str, reading: ReadOptions, recipe: Recipe) -> str:
@@ -38,7 +41,7 @@ def option_words(name: str, value: object) -> list[str]:
         return [flag if value else flag.replace("--", "--no-")]
     texts = [str(value)]
     if isinstance(value, tuple):
-        texts = list(value) if name.endswith("missing") else [_comma_list(value)]
+        texts = list(value) if _OPTIONS[name].repeated else [_comma_list(value)]
     pairs = ([f"{flag}={text}"] if text.startswith("-") else [flag, text] for text in texts)
     return [word for pair in pairs for word in pair]
 

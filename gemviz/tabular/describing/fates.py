@@ -3,11 +3,11 @@
 import numpy as np
 
 from gemviz.files import rows_to_csv
+from gemviz.formatting import unique_names
 from gemviz.tabular.model.table_model import TableModel
+from gemviz.tabular.options import SEPARATORS
 from gemviz.tabular.preparing.prepared import Prepared
 from gemviz.tabular.preparing.rows import COPY
-from gemviz.tabular.reading.names import unique_names
-from gemviz.tabular.reading.options import SEPARATORS
 
 
 def fates_csv(model: TableModel, prepared: Prepared) -> str:

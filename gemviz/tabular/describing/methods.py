@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 from gemviz import __version__
-from gemviz.formatting import counted
-from gemviz.learners.hold_out.blend import BlendPlan
-from gemviz.learners.hold_out.projection import Projection
+from gemviz.formatting import Listing, counted
+from gemviz.learners.best.blend import BlendPlan
+from gemviz.learners.projection import Projection
 from gemviz.tabular.describing import wording
-from gemviz.tabular.describing.wording import Listing
 from gemviz.tabular.model.table_model import TableModel
 from gemviz.tabular.preparing.encoding import NumberFeature
 
@@ -118,8 +117,10 @@ def methods_paragraph(model: TableModel) -> str:
             f"the rest. The one with the lowest bound, kept here, had {race.winner.portion} of β."
         )
     settings = wording.describe_settings(model)
-    sentences.append(f"The classifier{settings and f' ({settings})'} was {model.method.method}.")
-    if found.k or wording.errors_outside(model) is None:
+    sentences.append(
+        f"The classifier{settings and f' ({settings})'} was {model.method.report_phrase}."
+    )
+    if found.k or model.certificate.errors is None:
         sentences.append(f"Its compression set had k = {found.k:,} of the N rows.")
     units = "groups" if origin.unit else "rows"
     sentences += [

@@ -4,16 +4,16 @@ from collections.abc import Collection
 
 import numpy as np
 
-from gemviz.formatting import counted
+from gemviz.formatting import Listing, counted
+from gemviz.learners.best.learner import Best
 from gemviz.learners.contract import D
-from gemviz.tabular.describing.wording import Listing
 from gemviz.tabular.model.predictions import Predictions
 from gemviz.tabular.preparing.choice import left_out
 from gemviz.tabular.preparing.prepared import Prepared
 from gemviz.tabular.preparing.rows import COPY
 from gemviz.tabular.reading import Table
 from gemviz.tabular.reading.columns import Column, number_key
-from gemviz.tabular.recipe import BEST, LEARNERS, Recipe
+from gemviz.tabular.recipe import Recipe
 
 _FIRST_ROWS, _PREDICTED_ROWS = 8, 100
 _MOST_COLUMNS, _MOST_CLASSES, _LONGEST_CELL = 100, 8, 40
@@ -32,11 +32,11 @@ def describe_rows(prepared: Prepared, recipe: Recipe) -> str:
         parts.append(f"{copies:,} left out as copies")
     if others := len(split.passed_over) - copies:
         parts.append(f"{others:,} not drawn from their group")
-    if recipe.races:
+    if recipe.kind.least_aside:
         parts.append(f"at least {len(split.aside):,} set aside to tune on, and the rest certified")
     else:
         parts.append(f"{len(split.aside):,} set aside")
-        if needs_initial := recipe.chosen_learner().needs_initial:
+        if needs_initial := recipe.kind.needs_initial:
             parts.append("1 initial example")
         parts.append(f"N = {len(split.certified) - needs_initial:,}")
     rows = counted(len(prepared.table), "row")
@@ -46,10 +46,10 @@ def describe_rows(prepared: Prepared, recipe: Recipe) -> str:
 def quicker_ways(recipe: Recipe, *, options: bool = True) -> str:
     """For someone who is waiting on a fit. No result has been seen, so a change voids nothing."""
     ways = {"a random sample of the rows": ""}
-    if not recipe.races:
-        if D in recipe.chosen_learner().settings:
-            ways = {"a low step limit d": " (-d 100)"} | ways
-        ways = {f"the learner “{LEARNERS[BEST]}”": f" (--learner {BEST})"} | ways
+    if D in recipe.kind.settings:
+        ways = {"a low step limit d": " (-d 100)"} | ways
+    if recipe.kind is not Best:
+        ways = {f"the learner “{Best.title}”": f" (--learner {Best.name})"} | ways
     listed = ", or ".join(way + option if options else way for way, option in ways.items())
     return f"This will take a while. To be quicker, stop and use {listed}."
 

@@ -2,31 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from gemviz.formatting import confidence, counted, interval, percent
+from gemviz.formatting import Listing, confidence, counted, interval, percent
 from gemviz.kernels import Kernel
 from gemviz.kernels.catalogue import kernel_settings, kernel_title
 from gemviz.learners.balls import BallPlan
+from gemviz.learners.best.hold_out import MOST_TRAINING_ROWS, HoldOut
 from gemviz.learners.certificate import UNCOUNTED
-from gemviz.learners.hold_out.learner import HoldOut
 from gemviz.learners.pick_to_learn.svm import MOST_PICKS, SVM
 from gemviz.tabular.fitting import KernelTrial
 from gemviz.tabular.model.predictions import Predictions, Score, Tally
 from gemviz.tabular.model.table_model import TableModel
-from gemviz.tabular.reading.names import unique_names
-
-
-@dataclass(frozen=True)
-class Listing:
-    """A small table of text."""
-
-    header: tuple[str, ...]
-    rows: list[tuple[str, ...]]
-
-    def columns(self) -> dict[str, list[str]]:
-        names = enumerate(unique_names(self.header))
-        return {name: [row[place] for row in self.rows] for place, name in names}
 
 
 def describe_kernel(kernel: Kernel) -> str:
@@ -42,7 +28,7 @@ def describe_kernel(kernel: Kernel) -> str:
 def describe_settings(model: TableModel) -> str:
     """The kernel and the learner's own settings. A hold-out's members each have their own."""
     learner = model.method
-    if isinstance(learner, HoldOut):
+    if not learner.takes_kernel:
         return ""
     phrases = learner.phrases
     own = (phrases[each.name] for each in learner.settings if each.name in phrases)
@@ -73,11 +59,6 @@ def describe_model(model: TableModel) -> str:
     return f"{said} {settings[0].upper()}{settings[1:]}." if settings else said
 
 
-def errors_outside(model: TableModel) -> int | None:
-    """The wrong labels among the N − k other rows, where the certificate allows for any."""
-    return getattr(model.certificate, "errors", None)
-
-
 def abstention(model: TableModel) -> str:
     found, uncovered = model.certificate, model.provenance.uncovered
     if model.may_abstain:
@@ -93,20 +74,10 @@ def abstention(model: TableModel) -> str:
             f"It never abstains. It stopped at d = {d:,} picks, so k also counts "
             f"{counted(found.k - d, 'other row')} that it gets wrong."
         )
-    if (errors := errors_outside(model)) is None:
+    if (errors := model.certificate.errors) is None:
         return "It never abstains."
     rows = f"{found.n - found.k:,} certified rows{' outside its compression set' * bool(found.k)}"
     return f"It never abstains. It is wrong on {errors:,} of the {rows}."
-
-
-def bounds_listing(model: TableModel) -> Listing:
-    rows: list[tuple[str, ...]] = [
-        (name, interval(bound.lower, bound.upper), f"{bound.k:,}", f"{bound.n:,}")
-        for name, bound in model.certificate.named_bounds
-    ]
-    if not model.certificate.k:
-        return Listing(("On a new row", "Certified", "Out of N"), [(*r[:2], r[3]) for r in rows])
-    return Listing(("On a new row", "Certified", "Compression size k", "Out of N"), rows)
 
 
 def classes_listing(model: TableModel) -> Listing:
@@ -256,3 +227,53 @@ def score_listing(score: Score) -> Listing:
 
 def _rate(tally: Tally) -> str:
     return f"{percent(tally.error_rate)} ({interval(*tally.interval)})" if tally.rows else "–"
+
+
+USUAL_BETA = 0.05
+# A bound is poor if it is above this share of the error of always giving the commonest class.
+_POOR = 0.4
+
+
+def verdict(model: TableModel) -> str:
+    race, found = model.race, model.certificate
+    if race is None:
+        return ""
+    bound, winner = percent(found.wrong_or_abstains.upper), race.winner
+    if model.may_abstain:
+        bound += " for being wrong or abstaining"
+    said = (
+        f"{winner.title} won, with {bound}. It learnt from the {found.n:,} certified rows too, "
+        f"and its compression set has {found.k:,} of them."
+    )
+    if winner.learner == HoldOut.name:
+        said = (
+            f"A plain hold-out won, with {bound}: a model learnt from "
+            f"{min(winner.set_aside, MOST_TRAINING_ROWS):,} set-aside rows got "
+            f"{model.certificate.errors:,} of the {found.n:,} certified rows wrong."
+        )
+    count = counted(len(race.finalists), "finalist")
+    return f"{said} The {count} shared β, so the choice among them is paid for."
+
+
+def race_listing(model: TableModel) -> Listing:
+    race, rows = model.race, list[tuple[str, ...]]()
+    if race is not None:
+        bounds = race.bounds(model.beta, model.target.classes)
+        for place, (finalist, bound) in enumerate(zip(race.finalists, bounds, strict=True)):
+            won = " (won)" if place == race.chosen else ""
+            rows.append((finalist.title, finalist.portion, percent(bound) + won))
+    return Listing(("Finalist", "Share of β", "Wrong or abstains, at most"), rows)
+
+
+def next_step(model: TableModel) -> str | None:
+    """For a poor bound, what may lower it and keep it valid."""
+    origin, upper = model.provenance, model.certificate.wrong_or_abstains.upper
+    if upper <= _POOR * (1 - max(origin.class_counts) / origin.usable):
+        return None
+    change = "more telling features" if model.race else "the learner “best”"
+    if model.may_abstain and not model.race:
+        change = "a larger d"
+    return (
+        f"More rows or {change} may do better. Certify any change on new rows: keeping the best "
+        "of several tries on these voids the bound."
+    )

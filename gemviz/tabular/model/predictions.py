@@ -8,12 +8,11 @@ import numpy as np
 from gemviz.arrays import Floats, Ints
 from gemviz.bounds.inversion import clopper_pearson
 from gemviz.files import rows_to_csv
-from gemviz.formatting import counted
+from gemviz.formatting import counted, default_name, unique_names
 from gemviz.learners.balls import ABSTAIN
+from gemviz.tabular.options import SEPARATORS
 from gemviz.tabular.preparing.target import Target
 from gemviz.tabular.reading import Table
-from gemviz.tabular.reading.names import default_name, unique_names
-from gemviz.tabular.reading.options import SEPARATORS
 
 INCOMPLETE = -2
 _STATUS = {ABSTAIN: "abstained", INCOMPLETE: "missing value"}

@@ -12,14 +12,16 @@ from typing import Any, Generic, TypeVar, cast
 import numpy as np
 from pydantic import BaseModel, ConfigDict, create_model
 
+from gemviz.arrays import Floats
+from gemviz.errors import InputError
 from gemviz.kernels.catalogue import kernel_from_dict, kernel_to_dict
 from gemviz.learners.balls import Balls
+from gemviz.learners.best.hold_out import HoldOut
+from gemviz.learners.best.race import Finalist, Race
 from gemviz.learners.catalogue import LEARNERS
 from gemviz.learners.contract import D, Learner, Scoring
-from gemviz.learners.hold_out.learner import HoldOut
-from gemviz.learners.hold_out.projection import Projection
+from gemviz.learners.projection import Projection
 from gemviz.tabular.model.provenance import Provenance
-from gemviz.tabular.model.standings import Finalist, Race
 from gemviz.tabular.model.summary import Json, certificate_to_dict, settings_to_dict
 from gemviz.tabular.model.table_model import Examples, TableModel
 from gemviz.tabular.preparing.encoding import Encoding, NumberFeature, TextFeature
@@ -71,7 +73,15 @@ class _Model(_Part, Generic[Settings, Evidence, Blueprint]):
     examples: _Examples
 
 
+def require_savable(learner: Learner) -> None:
+    if learner.blueprint_type is None:
+        raise InputError(
+            f"{learner.title} gives no blueprint of its classifier, so its model cannot be saved."
+        )
+
+
 def model_to_dict(model: TableModel) -> Json:
+    require_savable(model.method)
     return {
         "learner": model.method.name,
         "settings": settings_to_dict(model.method),
@@ -96,15 +106,22 @@ def model_from_dict(contents: Json) -> TableModel:
     saved = _format_of(kind).model_validate_json(json.dumps(contents))
     examples = saved.examples
     shape = len(examples.lines), len(saved.features)
+    values = np.array(examples.values, dtype=np.float64).reshape(shape)
+    encoding, kernel = Encoding(saved.features), kernel_from_dict(saved.kernel)
+    _check_values(encoding, values)
+    points = encoding.points(values)
     model = TableModel(
         target=saved.label,
-        encoding=Encoding(saved.features),
+        encoding=encoding,
         reading=saved.reading,
-        method=kind(kernel=kernel_from_dict(saved.kernel), **dict(saved.settings)),
+        method=kind(kernel=kernel, **dict(saved.settings)),
         examples=Examples(
             np.array(examples.lines, dtype=np.intp),
-            np.array(examples.values, dtype=np.float64).reshape(shape),
+            values,
             np.array(examples.labels, dtype=np.intp).reshape(shape[0]),
+        ),
+        classifier=saved.classifier.classifier(
+            kernel, saved.projection(points) if saved.projection else points
         ),
         compression=np.array(saved.compression, dtype=np.intp),
         plan=saved.classifier,
@@ -175,29 +192,32 @@ def _agree(stated: object, found: object) -> bool:
     return stated == found or (isinstance(stated, str) and isinstance(found, str))
 
 
-def _check_classifier(model: TableModel) -> None:
-    examples, target = model.examples, model.target
-    known = range(len(target.classes))
-    _require(len(examples.lines) > 0, "it has no examples")
-    _require(np.isin(examples.labels, known).all(), "an example's class is unknown")
-    n_named = len(known) - target.unlabelled
-    n_keys = 0 if target.threshold is not None else 1 if target.one_class else n_named
-    _require(len(target.keys) == n_keys and len(known) > 1, "a class has no name")
-    for feature, values in zip(model.encoding.features, examples.values.T, strict=True):
+def _check_values(encoding: Encoding, rows: Floats) -> None:
+    _require(len(rows) > 0, "it has no examples")
+    for feature, values in zip(encoding.features, rows.T, strict=True):
         if isinstance(feature, TextFeature):
             _require(len(feature.keys) == len(feature.categories), "a category has no name")
             _require(np.isin(values, range(len(feature.keys))).all(), "a category is unknown")
         else:
             _require(feature.scale > 0, "a scale is not positive")
+
+
+def _check_classifier(model: TableModel) -> None:
+    examples, target = model.examples, model.target
+    known = range(len(target.classes))
+    _require(np.isin(examples.labels, known).all(), "an example's class is unknown")
+    n_named = len(known) - target.unlabelled
+    n_keys = 0 if target.threshold is not None else 1 if target.one_class else n_named
+    _require(len(target.keys) == n_keys and len(known) > 1, "a class has no name")
     classifier, example = model.classifier, model.points(examples.values[:1])
     classifier.predict(example)
-    _require(model.certificate.may_abstain == model.may_abstain, "its abstentions do not fit it")
+    abstains = isinstance(classifier, Balls) and not classifier.covers_everything
+    _require(model.may_abstain == abstains, "its abstentions do not fit it")
     if isinstance(classifier, Scoring):
         _require(classifier.scores(example).shape[1] == len(known), "it scores unknown classes")
     if isinstance(classifier, Balls):
         _require(len(classifier.labels) == len(classifier) > 0, "a ball has no label")
         _require(len(classifier) - len(classifier.edges) in (0, 1), "a ball has no edge")
-        _require(classifier.covers_everything or model.method.abstains, "it has no last ball")
         _require(np.isin(classifier.labels, known).all(), "a ball's class is unknown")
 
 

@@ -45,6 +45,8 @@ def certificate_to_dict(model: TableModel) -> Json:
     """What every certificate has, and then whatever its own kind adds."""
     found = model.certificate
     common = {field.name for field in fields(Certificate)}
+    if found.errors is not None:
+        common.remove("errors")
     return {
         **_bound(found),
         "beta": found.beta,

@@ -10,13 +10,14 @@ from gemviz.arrays import Floats, Ints
 from gemviz.errors import InputError
 from gemviz.formatting import counted
 from gemviz.kernels import Kernel
-from gemviz.learners.certificate import Certificate
-from gemviz.learners.contract import Blueprint, Classifier, Evidence, Learner
-from gemviz.learners.hold_out.projection import Projection
+from gemviz.learners.best.learner import Best
+from gemviz.learners.best.race import Race
+from gemviz.learners.certificate import Certificate, Evidence
+from gemviz.learners.contract import Blueprint, Classifier, Learner
+from gemviz.learners.projection import Projection
 from gemviz.progress import Progress, quietly
 from gemviz.tabular.model.predictions import INCOMPLETE, Predictions, Score
 from gemviz.tabular.model.provenance import Provenance
-from gemviz.tabular.model.standings import Race
 from gemviz.tabular.preparing.encoding import Encoding, NumberFeature, TextFeature
 from gemviz.tabular.preparing.prepared import Prepared
 from gemviz.tabular.preparing.rows import row_keys
@@ -24,14 +25,9 @@ from gemviz.tabular.preparing.target import Target
 from gemviz.tabular.reading import Conventions, Table
 from gemviz.tabular.reading.columns import Column
 from gemviz.tabular.reading.names import listed, match_name
-from gemviz.tabular.recipe import BEST
 
 _COORDINATES_AT_ONCE = 4_000_000
 _ROWS_AT_ONCE = 20_000
-
-
-def may_abstain(learner: Learner, classifier: Classifier) -> bool:
-    return learner.abstains and not getattr(classifier, "covers_everything", False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +48,7 @@ class TableModel:
     reading : the marks and rules of the model's own table, which new tables share.
     method : the learner that was fitted, with its settings.
     compression : the lines in the file of the rows that k counts.
-    plan : how `examples` make up the classifier.
+    plan : how `examples` make up the classifier; None if it is code, which cannot be saved.
     projection : what stands between the encoding and the learner, if anything does.
     race : the finalists that this model was chosen from, if there were any.
     finalists : their models, until this one is saved.
@@ -64,7 +60,8 @@ class TableModel:
     method: Learner
     examples: Examples
     compression: Ints
-    plan: Blueprint
+    classifier: Classifier
+    plan: Blueprint | None
     evidence: Evidence
     beta: float
     provenance: Provenance
@@ -75,7 +72,7 @@ class TableModel:
     @property
     def learner(self) -> str:
         """The name that was asked for. After a race, `method` is the winner."""
-        return BEST if self.race else self.method.name
+        return Best.name if self.race else self.method.name
 
     @property
     def kernel(self) -> Kernel:
@@ -92,30 +89,21 @@ class TableModel:
         """The certificate in one sentence, for where its cautions are shown beside it."""
         return f"{self.certificate.claim.removesuffix('.')}{self.provenance.population}."
 
-    @cached_property
-    def classifier(self) -> Classifier:
-        return self.plan.classifier(self.kernel, self.points(self.examples.values))
-
-    @property
-    def balls(self) -> Classifier:
-        """The released name of `classifier`."""
-        return self.classifier
-
     @property
     def may_abstain(self) -> bool:
-        return may_abstain(self.method, self.classifier)
+        return self.evidence.may_abstain
 
     def at(self, beta: float) -> "TableModel":
         """The same fit at another β, at which a race may have another winner."""
         if not (self.race and self.finalists):
             return replace(self, beta=beta)
-        chosen = int(np.argmin(self.race.bounds(beta, self.target.classes)))
-        winner = self.finalists[chosen]
+        race = self.race.at(beta, self.target.classes)
+        winner = self.finalists[race.chosen]
         return replace(
             winner,
             beta=beta,
             provenance=replace(winner.provenance, seen_before=self.provenance.seen_before),
-            race=replace(self.race, chosen=chosen),
+            race=race,
             finalists=self.finalists,
         )
 

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from gemviz.errors import InputError
-from gemviz.tabular.preparing.dates import holds_dates
+from gemviz.tabular.options import Question
 from gemviz.tabular.preparing.identifiers import (
     ENOUGH_ROWS,
     follows_the_file,
+    holds_dates,
     identifies_rows,
     is_index,
     may_be_id,
 )
 from gemviz.tabular.reading.columns import Column
-from gemviz.tabular.reading.limits import MAX_FEATURES
+from gemviz.tabular.reading.grid import MAX_FEATURES
 from gemviz.tabular.reading.names import listed
-from gemviz.tabular.reading.options import Question
 from gemviz.tabular.reading.table import Table
 
 MAX_CATEGORIES = 100

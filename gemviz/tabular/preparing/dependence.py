@@ -9,8 +9,8 @@ from gemviz.arrays import Floats, Ints
 from gemviz.formatting import counted
 from gemviz.tabular.preparing.choice import IDS, INDEX, Chosen, left_out
 from gemviz.tabular.preparing.clumps import find_clumps
-from gemviz.tabular.preparing.groups import Groups, has_replicate_marks
 from gemviz.tabular.preparing.identifiers import identifies_by_name, numbers_rows
+from gemviz.tabular.preparing.rows import Groups, has_replicate_marks
 from gemviz.tabular.reading.columns import Column
 from gemviz.tabular.recipe import Recipe
 

@@ -1,4 +1,4 @@
-"""What was decided or noticed while a table was prepared. None of it voids a certificate."""
+"""What was decided or noticed while a table was prepared, short of evidence against it."""
 
 from collections.abc import Collection, Sequence
 
@@ -8,9 +8,8 @@ import pyarrow.compute as pc
 from gemviz.arrays import Floats, Ints
 from gemviz.formatting import counted
 from gemviz.tabular.preparing.choice import Chosen, left_out
-from gemviz.tabular.preparing.groups import Groups
 from gemviz.tabular.preparing.identifiers import follows_the_file, may_be_id
-from gemviz.tabular.preparing.rows import COPY, Split
+from gemviz.tabular.preparing.rows import COPY, Groups, Split
 from gemviz.tabular.preparing.target import Target
 from gemviz.tabular.reading.columns import GAPS_AMONG_NUMBERS, Column, category_key
 from gemviz.tabular.reading.names import listed
@@ -137,3 +136,20 @@ def value_notes(features: Sequence[Column], values: Floats, *, scaled: bool) -> 
             f"“{ranked[0].name}”, so it will rule the distances. {advice}"
         )
     return notes
+
+
+def sample_cautions(used: Chosen, complete: int, measurements: Collection[Column]) -> list[str]:
+    """`complete` rows have every feature. The user has vouched that `measurements` are no IDs."""
+    said = []
+    if 2 * complete < len(used.table):
+        said.append(
+            f"Only {complete:,} of {len(used.table):,} rows are complete, and the bounds say "
+            "nothing of rows like the others. Leaving out patchy features keeps more."
+        )
+    if names := [c.name for c in used.features if c not in measurements and follows_the_file(c)]:
+        said.append(
+            f"The file is in the order of {listed(names)}. That does no harm if it is a "
+            "measurement. If it is an ID or a time, leave it out: new rows will lie outside its "
+            "range."
+        )
+    return said

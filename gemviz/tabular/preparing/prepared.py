@@ -9,6 +9,7 @@ from gemviz.arrays import Flags, Floats, Ints
 from gemviz.copies import Copies, count_copies
 from gemviz.errors import InputError
 from gemviz.formatting import counted
+from gemviz.tabular.options import Question
 from gemviz.tabular.preparing.choice import (
     Chosen,
     choose_features,
@@ -18,19 +19,21 @@ from gemviz.tabular.preparing.choice import (
     other_labels,
 )
 from gemviz.tabular.preparing.clumps import find_clumps
-from gemviz.tabular.preparing.dates import holds_dates, period_of
 from gemviz.tabular.preparing.dependence import Sign, dependence_signs
-from gemviz.tabular.preparing.doubts import sample_cautions
 from gemviz.tabular.preparing.encoding import Encoding
-from gemviz.tabular.preparing.groups import Groups
-from gemviz.tabular.preparing.identifiers import may_be_id
-from gemviz.tabular.preparing.notes import class_notes, column_notes, row_notes, value_notes
+from gemviz.tabular.preparing.identifiers import holds_dates, may_be_id, period_of
+from gemviz.tabular.preparing.notes import (
+    class_notes,
+    column_notes,
+    row_notes,
+    sample_cautions,
+    value_notes,
+)
 from gemviz.tabular.preparing.questions import check_ids, check_independence, check_labels
-from gemviz.tabular.preparing.rows import COPY, Split, split_rows
+from gemviz.tabular.preparing.rows import COPY, Groups, Split, split_rows
 from gemviz.tabular.preparing.target import Target, define_target
 from gemviz.tabular.reading import Table
 from gemviz.tabular.reading.names import listed
-from gemviz.tabular.reading.options import Question
 from gemviz.tabular.recipe import Recipe
 
 
@@ -119,11 +122,12 @@ def prepare(table: Table, recipe: Recipe) -> Prepared:
     answers += on_copies + check_independence(signs, recipe)
 
     measurements = [table.column(name) for name in recipe.not_id]
+    scaled = recipe.standardise or not recipe.kind.takes_kernel
     notes = [
         *column_notes(used, measurements),
         *row_notes(used, split, groups),
         *class_notes(target, labels[usable]),
-        *value_notes(features, values[usable], scaled=recipe.standardise or recipe.races),
+        *value_notes(features, values[usable], scaled=scaled),
     ]
     others = map(table.column, left_out(table, label))
     periods = (period_of(c, np.flatnonzero(complete)) for c in others if holds_dates(c))

@@ -7,11 +7,11 @@ import numpy as np
 
 from gemviz.arrays import Ints
 from gemviz.errors import InputError
+from gemviz.tabular.options import Question
 from gemviz.tabular.preparing.choice import MAX_CATEGORIES, too_many_categories
 from gemviz.tabular.reading.columns import Column, category_key, number_key
 from gemviz.tabular.reading.names import listed
 from gemviz.tabular.reading.numbers import looks_like_number
-from gemviz.tabular.reading.options import Question
 
 _FEW_VALUES = 20
 _PLAIN_NUMBER = r"-?(?:0|[1-9]\d*)(?:\.\d*[1-9])?(?:e[+-]\d+)?"  # as `number_key` writes them

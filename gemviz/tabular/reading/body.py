@@ -11,11 +11,10 @@ import pyarrow.compute as pc
 
 from gemviz.arrays import Flags, Ints
 from gemviz.errors import InputError
-from gemviz.formatting import counted
+from gemviz.formatting import counted, default_name
 from gemviz.tabular.reading.grid import Grid
 from gemviz.tabular.reading.header import joined_names
 from gemviz.tabular.reading.layout import Layout
-from gemviz.tabular.reading.names import default_name
 from gemviz.tabular.reading.numbers import matches
 from gemviz.tabular.reading.shape import Shape, quoted
 

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gemviz.arrays import Flags, Floats, Ints
-from gemviz.tabular.reading.options import Question
+from gemviz.tabular.options import Question
 
 MISSING = frozenset(
     {"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "nat"}

@@ -10,12 +10,11 @@ import pyarrow as pa
 
 from gemviz.errors import InputError
 from gemviz.progress import Progress
+from gemviz.tabular.options import Question
 from gemviz.tabular.reading.body import Body
 from gemviz.tabular.reading.columns import MISSING, category_key
-from gemviz.tabular.reading.grid import trimmed
-from gemviz.tabular.reading.limits import check_shape
+from gemviz.tabular.reading.grid import check_shape, trimmed
 from gemviz.tabular.reading.numbers import spell_number, spell_numbers
-from gemviz.tabular.reading.options import Question
 
 LIBSVM_FEATURE = "feature "
 

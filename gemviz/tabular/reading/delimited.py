@@ -13,10 +13,9 @@ import pyarrow.compute as pc
 
 from gemviz.errors import InputError
 from gemviz.progress import Progress, quietly
-from gemviz.tabular.reading.grid import Grid, WidthCheck, collect_grid
-from gemviz.tabular.reading.limits import MAX_ROWS
+from gemviz.tabular.options import SEPARATORS, Question
+from gemviz.tabular.reading.grid import MAX_ROWS, Grid, WidthCheck, collect_grid
 from gemviz.tabular.reading.numbers import looks_like_number
-from gemviz.tabular.reading.options import SEPARATORS, Question
 
 # Left to choose among all code pages, the detector takes Western text for rarer ones.
 _LIKELY_ENCODINGS = [

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gemviz.tabular.options import Question
 from gemviz.tabular.reading.grid import Grid
 from gemviz.tabular.reading.numbers import looks_like_number, read_numerals
-from gemviz.tabular.reading.options import Question
 from gemviz.tabular.reading.shape import Shape, filled
 
 _ROWS_COMPARED = 50_000

@@ -7,10 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gemviz.arrays import Floats, Ints
+from gemviz.tabular.options import Question, ReadOptions
 from gemviz.tabular.reading.columns import GAPS_AMONG_NUMBERS, MISSING, Column
 from gemviz.tabular.reading.grid import UNSAVED
 from gemviz.tabular.reading.numbers import Numerals, matches, read_numerals
-from gemviz.tabular.reading.options import Question, ReadOptions
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,20 +7,6 @@ from collections.abc import Sequence
 from gemviz.errors import InputError
 
 
-def unique_names(header: Sequence[str]) -> list[str]:
-    names: dict[str, None] = {}
-    for place, cell in enumerate(header, 1):
-        name = " ".join(unicodedata.normalize("NFC", cell).split()) or default_name(place)
-        while name in names:
-            name = f"{name} ({place})"
-        names[name] = None
-    return list(names)
-
-
-def default_name(place: int) -> str:
-    return f"column {place}"
-
-
 def match_name(wanted: str, names: Sequence[str]) -> int | None:
     """The place of a name. Letter case, spaces and underscores matter only to tell two apart."""
     if wanted in names:

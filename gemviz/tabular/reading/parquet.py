@@ -7,8 +7,7 @@ import pyarrow.parquet as pq
 
 from gemviz.errors import InputError
 from gemviz.tabular.reading.body import Body
-from gemviz.tabular.reading.grid import trimmed
-from gemviz.tabular.reading.limits import check_bytes, check_shape
+from gemviz.tabular.reading.grid import check_bytes, check_shape, trimmed
 from gemviz.tabular.reading.names import listed
 from gemviz.tabular.reading.numbers import spell_numbers
 

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from statistics import median_high
 
+from gemviz.tabular.options import ReadOptions
 from gemviz.tabular.reading.columns import GAPS_AMONG_NUMBERS, MISSING
 from gemviz.tabular.reading.grid import UNSAVED, Grid
 from gemviz.tabular.reading.numbers import looks_like_number
-from gemviz.tabular.reading.options import ReadOptions
 
 _MARKED_NOTE = re.compile(r"(?:[*†‡]+ ?|# )[^\W\d]|(source|note)s? ?:", re.IGNORECASE)
 # A line drawn across the table, such as ------, or a code fence with its language.

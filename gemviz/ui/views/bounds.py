@@ -21,7 +21,7 @@ from gemviz.learners.contract import D
 from gemviz.plotting.charts.bounds import curves_figure, holdout_figure, plan_figure
 from gemviz.settings import BETA, N, Settings
 from gemviz.ui import jobs, sidebar
-from gemviz.ui.certificate import show_gauge
+from gemviz.ui.components import mount
 from gemviz.ui.controls import control
 from gemviz.ui.elements import download_table, plain, show_chart, show_table
 from gemviz.ui.page import current_sample
@@ -82,7 +82,8 @@ def _show_answer(curves: BoundCurves, beta: float) -> None:
         f'<p class="gv-headline">{interval(None, one_sided)}</p>'
         f"<p>or, with a lower end too, <b>{interval(lower, upper)}</b></p></div>"
     )
-    show_gauge(lower, upper, "The interval")
+    label = f"The interval: {interval(lower, upper)}"
+    mount("card", "gauge", {"lower": lower, "upper": upper, "label": label})
     rows = {
         "Test-set bound": curves.held_out,
         "Upper bound alone (Theorem 1)": curves.one_sided,

@@ -91,13 +91,13 @@ def show_numbers(comparison: Comparison) -> None:
     certificates = [outcome.certificate for outcome in outcomes]
     shown: dict[str, Sequence[object]] = {
         "Contender": list(comparison.outcomes),
-        "k": [f"{each.certificate.k:,}{' †' if each.limited else ''}" for each in outcomes],
+        "k": [f"{each.certificate.k:,}{' †' if each.fit.at_limit else ''}" for each in outcomes],
     }
     saved: dict[str, Sequence[object]] = {
         **shown,
         "k": [certificate.k for certificate in certificates],
         "N": [certificate.n for certificate in certificates],
-        "stopped by d": [outcome.limited for outcome in outcomes],
+        "stopped by d": [outcome.fit.at_limit for outcome in outcomes],
     }
     for at, bounds in (("β", certificates), (level, list(comparison.adjusted.values()))):
         shown[f"Risk at {at}"] = [interval(bound.lower, bound.upper) for bound in bounds]
@@ -117,7 +117,7 @@ def show_numbers(comparison: Comparison) -> None:
     saved[abstains.lower()] = [outcome.abstention for outcome in outcomes]
     show_table(shown, "kernel-table", saved)
     notes = [f"The bound on being wrong or abstaining, at {level}, picks the winner."]
-    if any(outcome.limited for outcome in outcomes):
+    if any(outcome.fit.at_limit for outcome in outcomes):
         notes.append("† Stopped at the step limit d, so k is not what that kernel needs.")
     notes += dict.fromkeys(filter(None, (certificate.withheld for certificate in certificates)))
     st.caption(" ".join(notes))

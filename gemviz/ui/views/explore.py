@@ -6,8 +6,6 @@ from gemviz.experiments.outcome import Outcome
 from gemviz.fields import ChoiceField
 from gemviz.formatting import counted
 from gemviz.kernels import Lifted, Linear
-from gemviz.learners.balls import Balls
-from gemviz.learners.contract import StepwiseFit
 from gemviz.plotting.building import MOST_POINTS
 from gemviz.plotting.exhibit import REPLAY, Exhibit, explore_exhibit
 from gemviz.plotting.scene import BOUNDARY, EDITED, ERRORS, ONLY_COMPRESSION, OUTLINES, Look
@@ -60,19 +58,19 @@ def show_regions() -> None:
 
 def look_controls(outcome: Outcome) -> None:
     with st.container(horizontal=True, gap="small", key="looks"):
-        if isinstance(outcome.fit.classifier, Balls):
+        if outcome.fit.balls:
             control(OUTLINES)
         if outcome.sample.population:
             control(BOUNDARY)
             control(ERRORS)
-        if isinstance(outcome.fit, StepwiseFit):
+        if outcome.fit.stepwise:
             control(ONLY_COMPRESSION)
 
 
 def show_remarks(outcome: Outcome, look: Look) -> None:
     for note in outcome.fit.notes:
         st.info(plain(note))
-    if look.only_compression and isinstance(outcome.fit, StepwiseFit):
+    if look.only_compression and outcome.fit.stepwise:
         st.success(
             f"Fitted again on only {counted(outcome.certificate.k, 'example')} and the initial "
             f"one: {'the very same' if outcome.refit_agrees else 'a different'} classifier."
@@ -117,6 +115,6 @@ def show_details(settings: Settings, outcome: Outcome, exhibit: Exhibit) -> None
                     if outcome.sample.edited:
                         st.warning(EDITED)
                     show_statements(outcome.certificate, outcome.truth, "certificates")
-                    show_equation(outcome.fit.evidence, outcome.certificate)
+                    show_equation(outcome.certificate)
         offer_files(exhibit)
         offer_code(settings, outcome.sample)

@@ -24,7 +24,6 @@ from gemviz.experiments.outcome import Outcome
 from gemviz.fields import Field, NumberField
 from gemviz.formatting import counted, percent
 from gemviz.kernels import Kernel
-from gemviz.learners.balls import Balls
 from gemviz.learners.contract import D, Fit
 from gemviz.plotting.charts.comparison import covering_figure
 from gemviz.plotting.charts.feature_space import distance_figure, feature_space_figure
@@ -43,7 +42,7 @@ def show_covering(outcomes: Mapping[str, Outcome], viewer: str, height: float) -
     """`outcomes` are, by name and in order, the pictures of the viewer with that key."""
     coverings, curves = {}, []
     for picture, (name, outcome) in enumerate(outcomes.items()):
-        if isinstance(balls := outcome.fit.classifier, Balls) and len(outcome.sample.y):
+        if (balls := outcome.fit.balls) and len(outcome.sample.y):
             taken = examples_per_ball(balls, outcome.sample.X)
             coverings[name] = taken.cumsum() / len(outcome.sample.y)
             curves.append({"picture": picture, "name": name, "taken": taken.tolist()})
@@ -169,8 +168,8 @@ BALL = NumberField(
 
 
 def show_feature_space(sample: Sample, kernel: Kernel, fit: Fit) -> None:
-    space, balls = feature_space(sample, kernel), fit.classifier
-    if isinstance(balls, Balls):
+    space, balls = feature_space(sample, kernel), fit.balls
+    if balls:
         ball = PlacedBall.of(space, sample, balls, _choose_ball(len(balls)))
         figure = feature_space_figure(space, sample, ball)
     else:

@@ -8,13 +8,13 @@ import streamlit as st
 from gemviz.data.tables import STANDARDISE
 from gemviz.fields import ChoiceField, Field, NumberField
 from gemviz.formatting import confidence
+from gemviz.learners.best.learner import Best
 from gemviz.learners.catalogue import ALGORITHM
-from gemviz.learners.catalogue import LEARNERS as CATALOGUE
 from gemviz.learners.contract import D
 from gemviz.settings import BETA, KERNEL, SEED, Settings
-from gemviz.tabular.describing.advice import USUAL_BETA
-from gemviz.tabular.reading.limits import MAX_ROWS
-from gemviz.tabular.recipe import BEST, LEARNERS, MOST_SET_ASIDE, RACE_SET_ASIDE, Recipe
+from gemviz.tabular.describing.wording import USUAL_BETA
+from gemviz.tabular.reading.grid import MAX_ROWS
+from gemviz.tabular.recipe import MOST_SET_ASIDE, TABLE_LEARNERS, Recipe
 from gemviz.ui import lecture, sidebar, state
 from gemviz.ui.controls import control
 
@@ -24,7 +24,7 @@ LEARNER = ChoiceField(
     help="“Best of several” tunes a few learners on set-aside rows, shares β among them and keeps "
     "the lowest bound. GEM fits every label. The ball list and the SVM may make training errors.",
     default=Recipe.learner,
-    options=LEARNERS,
+    options={name: kind.title for name, kind in TABLE_LEARNERS.items()},
 )
 # No table has more rows than this, so it is no limit at all.
 LIMIT = replace(
@@ -55,7 +55,7 @@ _LEAST_ASIDE = replace(
     ASIDE,
     label="Set aside at least",
     help="Each finalist is tuned on these rows or more. Its N does not count them.",
-    default=RACE_SET_ASIDE,
+    default=Best.least_aside,
     stops=ASIDE.stops[1:],
 )
 SPLIT = replace(
@@ -69,25 +69,23 @@ SPLIT = replace(
 
 def choose_method(settings: Settings, *, uploaded: bool) -> Recipe:
     learner = control(replace(LEARNER, default=_usual_learner(uploaded)))
-    own: dict[str, Any] = {}
-    if learner != BEST:
-        kind = CATALOGUE[learner]
+    kind = TABLE_LEARNERS[learner]
+    if kind.takes_kernel:
         sidebar.kernel_choice(kind, lambda _: None)
-        for field in kind.settings:
-            own[field.name] = control(LIMIT if field is D else field)
-        if own.get(D.name) == MAX_ROWS:
-            del own[D.name]
+    own = {field.name: control(LIMIT if field is D else field) for field in kind.settings}
+    if own.get(D.name) == MAX_ROWS:
+        del own[D.name]
     control(BETA)
     if settings.beta != USUAL_BETA and lecture.shown(BETA.name, BETA.label):
         label = f"Use {confidence(USUAL_BETA)} confidence"
         st.button(label, on_click=state.write, args=(BETA, USUAL_BETA))
     return Recipe(
         learner=learner,
-        kernel=Recipe.kernel if learner == BEST else settings.kernel,
+        kernel=settings.kernel if kind.takes_kernel else Recipe.kernel,
         settings=own,
         beta=settings.beta,
-        standardise=learner != BEST and control(SCALE),
-        set_aside=control(_LEAST_ASIDE if learner == BEST else ASIDE),
+        standardise=kind.takes_kernel and control(SCALE),
+        set_aside=control(_LEAST_ASIDE if kind.least_aside else ASIDE),
         seed=control(SPLIT),
     )
 
@@ -98,4 +96,4 @@ def _usual_learner(uploaded: bool) -> str:
     fields: list[Field[Any]] = [KERNEL, LIMIT, SCALE, ALGORITHM]
     usual = {field.name: field.spell(field.default) for field in fields}
     set_up = any(link.get(name, text) != text for name, text in usual.items())
-    return BEST if uploaded and not set_up else shared
+    return Best.name if uploaded and not set_up else shared

@@ -1,32 +1,69 @@
-"""What the current choices amount to, and certifying it."""
+"""What the current choices amount to, and certifying it.
+
+A table goes through the stages of `Stage`. A model stands apart from it, as `Standing` says, so
+that a change of table or of settings never loses a certificate.
+"""
 
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from gemviz.errors import InputError
+from gemviz.fields import ChoiceField
 from gemviz.formatting import counted
 from gemviz.progress import Progress
 from gemviz.tabular.describing.overview import quicker_ways
 from gemviz.tabular.fitting import fit_prepared
+from gemviz.tabular.options import Question
 from gemviz.tabular.preparing.choice import choose_label
 from gemviz.tabular.preparing.prepared import Prepared, prepare
+from gemviz.tabular.preparing.questions import SampleQuestion
 from gemviz.tabular.reading import Table
-from gemviz.tabular.reading.options import Question
 from gemviz.tabular.recipe import Recipe
 from gemviz.ui import jobs, state
-from gemviz.ui.your_data.steps import STEP
-from gemviz.ui.your_data.workspace import Choices, Result, TableFile, Workspace
+from gemviz.ui.your_data.workspace import Choices, ShownModel, TableFile, Workspace
+
+STEP = ChoiceField(
+    "step",
+    "Step",
+    "From the table to a certified model, and on to new rows.",
+    "certificate",
+    {
+        "table": "Table",
+        "trials": "Try kernels",
+        "certificate": "Certificate",
+        "model": "Model",
+        "predict": "Test and predict",
+    },
+)
+
 
 FIT = "fit"
 
 
+class Stage(Enum):
+    """How far the choices lead."""
+
+    READING = auto()  # the file is being read
+    BLOCKED = auto()  # the file or the choices have a `problem`
+    ASKING = auto()  # the `problem` is a question that the visitor must answer
+    READY = auto()  # the rows are `prepared`
+
+
+class Standing(Enum):
+    """How the model on show relates to the choices."""
+
+    CURRENT = auto()  # they would make it
+    OUTDATED = auto()  # it is from earlier ones
+    ORPHANED = auto()  # its upload has been removed, and the choices are for an example
+    OPENED = auto()  # it came from a model file
+
+
 @dataclass(frozen=True)
 class Plan:
-    """As far as the choices lead: `prepared`, a `problem`, or neither while it is being read."""
-
     source: TableFile
     recipe: Recipe
     table: Table | None = None
@@ -45,11 +82,24 @@ class Plan:
         return cls(source, recipe, table, prepared)
 
     @property
+    def stage(self) -> Stage:
+        if self.problem:
+            return Stage.ASKING if isinstance(self.problem, SampleQuestion) else Stage.BLOCKED
+        return Stage.READY if self.prepared else Stage.READING
+
+    def standing(self, work: Workspace, result: ShownModel) -> Standing:
+        if result is work.opened:
+            return Standing.OPENED
+        if result.uploaded and work.upload is None:
+            return Standing.ORPHANED
+        return Standing.CURRENT if self.made(result) else Standing.OUTDATED
+
+    @property
     def settings(self) -> object:
         """Everything that decides the classifier."""
         return self.source.options, replace(self.recipe, beta=Recipe.beta)
 
-    def made(self, result: Result | None) -> bool:
+    def made(self, result: ShownModel | None) -> bool:
         return (
             result is not None
             and result.settings == self.settings
@@ -77,32 +127,27 @@ def _prepare(source: TableFile, table: Table, method: Recipe) -> tuple[Prepared,
     if choices.rule == "threshold" and choices.threshold is None:
         raise InputError("Type the threshold that divides the two classes.")
     columns = {name: value for name, value in vars(choices).items() if name != "rule"}
-    columns |= source.answers
-    # Only what decides the rows, so that another kernel prepares nothing again.
-    rows = Recipe(
-        **columns,
-        standardise=method.standardise,
-        set_aside=method.set_aside,
-        seed=method.seed,
-        learner=method.learner,
-    )
+    recipe = replace(method, **columns | source.answers)
     with st.spinner("Checking the rows"):
-        prepared = source.memo.get("prepared", (table, rows), lambda: prepare(table, rows))
-    columns |= {"label": prepared.target.column, "features": tuple(prepared.encoding.names)}
-    return prepared, replace(method, **columns)
+        prepared = source.memo.get(
+            "prepared", (table, recipe.row_choices), lambda: prepare(table, recipe)
+        )
+    features = tuple(prepared.encoding.names)
+    return prepared, replace(recipe, label=prepared.target.column, features=features)
 
 
 def certify_when_asked(work: Workspace, plan: Plan, slot: DeltaGenerator) -> None:
     """An upload waits for the button, so that no result is seen before the settings are final."""
-    wanted = plan.source, plan.settings
+    key = plan.source, plan.settings
     _follow_fit(work)
-    job = jobs.find(FIT)
-    if plan.prepared and not plan.made(work.fitted) and not (job and job.key == wanted):
+    is_fitting = (job := jobs.find(FIT)) and job.key == key
+    if plan.prepared and not plan.made(work.fitted) and not is_fitting:
+        # An example has nothing to lose, until rows are set aside for trying settings on.
         unasked = work.on_example and (work.fitted is None or not plan.recipe.percent_aside)
-        if (unasked and work.halted != wanted) or _is_pressed(plan, plan.prepared, slot):
+        if (unasked and work.halted != key) or _is_pressed(plan, plan.prepared, slot):
             work.opened = work.opened if unasked else None
             fit = partial(_certify, plan, plan.prepared, work.upload is not None)
-            jobs.run(FIT, wanted, fit, label="Fitting")
+            jobs.run(FIT, key, fit, label="Fitting")
             slot.empty()
             _follow_fit(work)
     if job := jobs.find(FIT):
@@ -110,7 +155,7 @@ def certify_when_asked(work: Workspace, plan: Plan, slot: DeltaGenerator) -> Non
 
 
 def _is_pressed(plan: Plan, prepared: Prepared, slot: DeltaGenerator) -> bool:
-    rows = prepared.usable if plan.recipe.races else prepared.split.certified
+    rows = prepared.usable if plan.recipe.kind.least_aside else prepared.split.certified
     return slot.button(
         f"Certify on {counted(len(rows), 'row')}",
         key="data-certify",
@@ -121,9 +166,9 @@ def _is_pressed(plan: Plan, prepared: Prepared, slot: DeltaGenerator) -> bool:
     )
 
 
-def _certify(plan: Plan, prepared: Prepared, uploaded: bool, progress: Progress) -> Result:
+def _certify(plan: Plan, prepared: Prepared, uploaded: bool, progress: Progress) -> ShownModel:
     model = fit_prepared(prepared, plan.recipe, progress)
-    return Result(model, prepared, plan.source.content, plan.settings, uploaded)
+    return ShownModel(model, prepared, plan.source.content, plan.settings, uploaded)
 
 
 def _follow_fit(work: Workspace) -> None:

@@ -14,17 +14,11 @@ from gemviz.tabular.model.predictions import Predictions, Score
 from gemviz.tabular.model.table_model import TableModel
 from gemviz.tabular.reading import Table
 from gemviz.ui import jobs
-from gemviz.ui.elements import plain
+from gemviz.ui.elements import plain, show_listing
 from gemviz.ui.your_data.reading import show_answers, show_reading
 from gemviz.ui.your_data.sources import fresh_example
-from gemviz.ui.your_data.widgets import (
-    file_box,
-    save_button,
-    show_bullets,
-    show_cautions,
-    show_listing,
-)
-from gemviz.ui.your_data.workspace import Result, TableFile, Workspace
+from gemviz.ui.your_data.widgets import file_box, save_button, show_bullets, show_cautions
+from gemviz.ui.your_data.workspace import ShownModel, TableFile, Workspace
 
 _PREDICT = "predict"
 
@@ -70,7 +64,7 @@ def _take_table(work: Workspace, name: str, content: bytes | None) -> None:
 
 def _take_model(work: Workspace, name: str, content: bytes | None) -> None:
     try:
-        work.opened = None if content is None else Result(model_from_json(content))
+        work.opened = None if content is None else ShownModel(model_from_json(content))
     except InputError as error:
         kept = work.result and work.result.model.provenance.table
         still = f" The model of {kept} is still the one in use." if kept else ""
@@ -78,7 +72,7 @@ def _take_model(work: Workspace, name: str, content: bytes | None) -> None:
     work.loss_acknowledged = True
 
 
-def _show_outcome(result: Result, model: TableModel, new: TableFile) -> None:
+def _show_outcome(result: ShownModel, model: TableModel, new: TableFile) -> None:
     table = None
     try:
         if (table := new.table("read-new")) is not None:
@@ -89,7 +83,7 @@ def _show_outcome(result: Result, model: TableModel, new: TableFile) -> None:
     show_reading(new, table, "new-", typed=False)
 
 
-def _show_result(result: Result, model: TableModel, new: TableFile, table: Table) -> None:
+def _show_result(result: ShownModel, model: TableModel, new: TableFile, table: Table) -> None:
     def predict(progress: Progress) -> tuple[Predictions, Score | None]:
         predictions = model.predict(table, progress)
         return predictions, model.score(predictions, result.prepared)

@@ -11,10 +11,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from gemviz.errors import InputError
 from gemviz.formatting import counted
+from gemviz.tabular.options import SEPARATORS, Question, options_of
 from gemviz.tabular.reading import ReadOptions, Table
-from gemviz.tabular.reading.formats import PARQUET, TEXT, WORKBOOK
 from gemviz.tabular.reading.names import listed
-from gemviz.tabular.reading.options import SEPARATORS, Question
+from gemviz.tabular.reading.table import PARQUET, TEXT, WORKBOOK
 from gemviz.tabular.reading.workbook import sheet_names
 from gemviz.ui import lecture
 from gemviz.ui.elements import plain
@@ -41,20 +41,7 @@ _ENCODINGS = {
 }
 DECIMALS = {"Point: 1,234.5": "point", "Comma: 1.234,5": "comma"}
 _HEADERS = {"Column names": True, "Data": False}
-_TITLES = {
-    "sheet": "Sheet",
-    "encoding": "Encoding",
-    "separator": "Separator",
-    "decimal": "Decimal mark",
-    "header": "The first line is",
-    "skip_lines": "Lines above the table",
-    "header_rows": "Rows in the header",
-    "skip_footer": "Rows below the table",
-    "missing": "Also means missing",
-    "not_missing": "Not missing",
-    "as_text": "Numbers that are categories",
-    "keep_case": "Letter case matters",
-}
+_OPTIONS = options_of(ReadOptions)
 _MOST_LINES_SKIPPED = 1_000_000
 
 
@@ -92,7 +79,7 @@ def _show_corrections(source: TableFile, slot: str, box: DeltaGenerator) -> None
     """They carry over to the next table, so they stay in sight."""
     automatic = asdict(ReadOptions())
     made = [
-        _TITLES[option] + _describe(option, value)
+        _OPTIONS[option].title + _describe(option, value)
         for option, value in asdict(source.options).items()
         if value != automatic[option]
     ]
@@ -120,23 +107,25 @@ def _correct(source: TableFile, option: str, value: object) -> None:
     source.correct(**changes)
 
 
-def _menu(source: TableFile, slot: str, option: str, help: str, values: Mapping[str, Any]) -> None:
+def _menu(source: TableFile, slot: str, option: str, values: Mapping[str, Any]) -> None:
     values = {_AUTOMATIC: None, **values}
     current = getattr(source.options, option)
     shown = next((title for title, value in values.items() if value == current), _AUTOMATIC)
     binding = bound(slot + option, shown, lambda title: _correct(source, option, values[title]))
-    st.selectbox(_TITLES[option], list(values), help=help, width=175, **binding)
+    st.selectbox(
+        _OPTIONS[option].title, list(values), help=_OPTIONS[option].help, width=175, **binding
+    )
 
 
-def _count(source: TableFile, slot: str, option: str, least: int, help: str) -> None:
+def _count(source: TableFile, slot: str, option: str, least: int) -> None:
     st.number_input(
-        _TITLES[option],
+        _OPTIONS[option].title,
         min_value=least,
         max_value=_MOST_LINES_SKIPPED,
         value=None,
         placeholder=_AUTOMATIC,
         width=175,
-        help=help,
+        help=_OPTIONS[option].help,
         **bound(slot + option, getattr(source.options, option), partial(_correct, source, option)),
     )
 
@@ -144,9 +133,10 @@ def _count(source: TableFile, slot: str, option: str, least: int, help: str) -> 
 def _texts(source: TableFile, slot: str, option: str, offered: list[str], **looks: Any) -> None:
     chosen = list(getattr(source.options, option))
     st.multiselect(
-        _TITLES[option],
+        _OPTIONS[option].title,
         list(dict.fromkeys([*offered, *chosen])),
         select_all=False,
+        help=_OPTIONS[option].help,
         **looks,
         **bound(slot + option, chosen, partial(_correct, source, option)),
     )
@@ -162,18 +152,18 @@ def _layout_controls(source: TableFile, table: Table | None, slot: str) -> None:
     has_layout = is_workbook or (table.reading.format == TEXT if table else not is_parquet)
     if is_workbook:
         sheets = {f"“{name}”": name for name in _sheets(source, table)}
-        menu("sheet", "Automatic takes the first visible sheet that holds a table.", sheets)
+        menu("sheet", sheets)
     elif not is_parquet:
-        menu("encoding", "Change it if accented letters look wrong.", _ENCODINGS)
+        menu("encoding", _ENCODINGS)
     if has_layout and not is_workbook:
         separators = {name.capitalize(): name for name in SEPARATORS}
-        menu("separator", "What stands between two cells.", separators)
-    menu("decimal", "It decides numbers such as 1,234.", DECIMALS)
+        menu("separator", separators)
+    menu("decimal", DECIMALS)
     if has_layout:
-        menu("header", "The first line after any title.", _HEADERS)
-        count("skip_lines", 0, "Titles and notes to skip.")
-        count("header_rows", 1, "The names, and any rows of units, types or questions under them.")
-        count("skip_footer", 0, "Totals and footnotes to skip. 0 keeps every row.")
+        menu("header", _HEADERS)
+        count("skip_lines", 0)
+        count("header_rows", 1)
+        count("skip_footer", 0)
 
 
 def _sheets(source: TableFile, table: Table | None) -> tuple[str, ...]:
@@ -192,7 +182,6 @@ def _cell_controls(source: TableFile, table: Table | None, slot: str, typed: boo
         accept_new_options=True,
         placeholder="Type a text, such as -999",
         width=290,
-        help="Empty cells, NA, N/A, NaN, null and ? count as missing already.",
     )
     if not typed or table is None:
         return
@@ -202,17 +191,15 @@ def _cell_controls(source: TableFile, table: Table | None, slot: str, typed: boo
         accept_new_options=True,
         placeholder="Such as NA",
         width=175,
-        help="Keeps a text as a category, as when NA is North America. Among numbers it is a gap.",
     )
     texts(
         "as_text",
         [column.name for column in table.columns if column.kind == "number"],
         placeholder="Choose columns",
         width=290,
-        help="Codes, such as 1 to 5 for five sites, whose order and size mean nothing.",
     )
     st.toggle(
-        _TITLES["keep_case"],
-        help="Keeps categories such as AA and Aa apart, and codes such as 1.1 and 1.10.",
+        _OPTIONS["keep_case"].title,
+        help=_OPTIONS["keep_case"].help,
         **bound(slot + "case", source.options.keep_case, partial(_correct, source, "keep_case")),
     )

@@ -9,11 +9,10 @@ from gemviz.data.tables import BUNDLED
 from gemviz.fields import ChoiceField
 from gemviz.files import to_csv
 from gemviz.tabular.example import seedlings_csv
-from gemviz.tabular.reading.limits import MAX_COLUMNS, MAX_MEGABYTES, MAX_ROWS
+from gemviz.tabular.reading.grid import MAX_COLUMNS, MAX_MEGABYTES, MAX_ROWS
 from gemviz.ui import jobs, lecture, state
 from gemviz.ui.controls import control
-from gemviz.ui.your_data.plan import FIT
-from gemviz.ui.your_data.steps import STEP
+from gemviz.ui.your_data.plan import FIT, STEP
 from gemviz.ui.your_data.widgets import file_box
 from gemviz.ui.your_data.workspace import TableFile, Workspace
 

@@ -14,10 +14,10 @@ from gemviz.tabular.fitting import FEWEST_TRIAL_ROWS, KernelTrial, try_kernels
 from gemviz.tabular.preparing.prepared import Prepared
 from gemviz.ui import jobs, state
 from gemviz.ui.controls import control
+from gemviz.ui.elements import show_listing
 from gemviz.ui.your_data import sharing
 from gemviz.ui.your_data.method import ASIDE, LEARNER
 from gemviz.ui.your_data.plan import Plan
-from gemviz.ui.your_data.widgets import show_listing
 from gemviz.ui.your_data.workspace import Workspace
 
 TRIES = ChoicesField(
@@ -34,7 +34,7 @@ _SUGGESTED_SHARE = 30
 
 def show_trials_step(work: Workspace, plan: Plan, prepared: Prepared) -> None:
     aside, certified = len(prepared.split.aside), len(prepared.split.certified)
-    if plan.recipe.races:
+    if not plan.recipe.kind.takes_kernel:
         st.info("“Best of several” tries its own kernels on set-aside rows, so you need not.")
         st.button("Try kernels by hand, with GEM", on_click=state.write, args=(LEARNER, "gem"))
         return

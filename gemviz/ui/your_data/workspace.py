@@ -80,7 +80,7 @@ class TableFile:
 
 
 @dataclass(eq=False)
-class Result:
+class ShownModel:
     """A model and how it is being viewed. One that was opened from a file has no `prepared`."""
 
     model: TableModel
@@ -105,8 +105,8 @@ class Result:
 class Workspace:
     upload: TableFile | None = None
     examples: dict[str, TableFile] = field(default_factory=dict)
-    fitted: Result | None = None
-    opened: Result | None = None
+    fitted: ShownModel | None = None
+    opened: ShownModel | None = None
     new_table: TableFile | None = None
     halted: object = None
     """The settings whose fit was stopped or failed, so that it does not start again unasked."""
@@ -120,7 +120,7 @@ class Workspace:
     """The names in the last table that was read."""
 
     @property
-    def result(self) -> Result | None:
+    def result(self) -> ShownModel | None:
         return self.opened or self.fitted
 
     @property

@@ -9,7 +9,7 @@ from gemviz import BallListClassifier
 from gemviz.data import load_sample
 from gemviz.errors import InputError
 from gemviz.kernels import Lifted
-from gemviz.learners.ball_list.candidates import fit_ball_list
+from tests.learners.ball_list.fitting import fit_ball_list
 
 SAMPLE = load_sample("disc", n=300, noise=0.1, seed=3)
 

@@ -12,9 +12,10 @@ from gemviz.errors import InputError
 from gemviz.experiments.truth import Truth
 from gemviz.kernels import FeatureMap, Linear
 from gemviz.kernels.catalogue import KERNELS, as_kernel
-from gemviz.learners.ball_list.candidates import Candidates, fit_ball_list
+from gemviz.learners.ball_list.candidates import Candidates
 from gemviz.learners.ball_list.certificate import BallListEvidence
-from gemviz.learners.ball_list.message import rebuild
+from gemviz.learners.ball_list.lists import rebuild
+from tests.learners.ball_list.fitting import fit_ball_list
 from tests.learners.gem.samples import same_balls
 
 

@@ -9,8 +9,7 @@ import pytest
 
 from gemviz.bounds import Posterior
 from gemviz.bounds.inversion import log_prior
-from gemviz.learners.ball_list.lists import Ball, Lists, RowList
-from gemviz.learners.ball_list.message import log_message_prior
+from gemviz.learners.ball_list.lists import Ball, Lists, RowList, log_message_prior
 
 LABELS = [[0, 0, 0, 0], [0, 1, 0, 1], [2, 0, 1, 0], [0, 1, 2, 3]]
 

@@ -9,8 +9,7 @@ from gemviz.errors import InputError
 from gemviz.kernels import RBF, Linear, Polynomial
 from gemviz.learners import Training
 from gemviz.learners.pick_to_learn import solver, svm
-from gemviz.learners.pick_to_learn.solver import iteration_limit
-from gemviz.learners.pick_to_learn.svm import SVM
+from gemviz.learners.pick_to_learn.svm import SVM, iteration_limit
 from tests.learners.gem.samples import KERNELS, examples
 
 SAMPLE = load_sample("disc", n=200, seed=4)

@@ -8,7 +8,7 @@ import pytest
 
 from gemviz.formatting import percent
 from gemviz.tabular import Recipe, certify_table, load_model
-from gemviz.tabular.describing import advice, wording
+from gemviz.tabular.describing import wording
 from gemviz.tabular.describing.methods import account_listing, features_listing, methods_paragraph
 from tests.tabular.orchard import as_table, orchard
 
@@ -74,10 +74,10 @@ def test_one_abstention_rate_with_its_own_bounds():
     said = wording.abstention(model)
     assert f"{count} of the {found.n} certified rows ({percent(count / found.n)})" in said
     assert found.wrong_or_abstains.extent in said
-    names = [row[0] for row in wording.bounds_listing(model).rows]
+    names = [row[0] for row in model.certificate.listing.rows]
     assert all(f"Wrong or abstains, given {name}" in names for name in model.target.classes)
     assert "wrong or abstaining does not beat" in wording.cautions(model)[-1]
-    assert "a larger d" in advice.next_step(model)
+    assert "a larger d" in wording.next_step(model)
     score = wording.score_listing(model.score(predictions)).columns()
     assert score["Wrong or abstained"][0].startswith(percent(count / len(table)))
 

@@ -3,9 +3,9 @@
 import pytest
 
 from gemviz.errors import InputError
+from gemviz.tabular.options import Question
 from gemviz.tabular.reading import parse_table, read_table
 from gemviz.tabular.reading.delimited import find_separator
-from gemviz.tabular.reading.options import Question
 from tests.tabular.reading.cells import read, values
 
 LENGTHS = [1.5, 2.25, -3.0, 4.75, 5.5, 6.0, 7.25, 8.5, 9.75]

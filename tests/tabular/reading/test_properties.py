@@ -14,7 +14,7 @@ from sklearn.datasets import dump_svmlight_file
 from gemviz.errors import InputError
 from gemviz.tabular import certify_table
 from gemviz.tabular.model.predictions import Predictions
-from gemviz.tabular.reading.options import SEPARATORS, Question
+from gemviz.tabular.options import SEPARATORS, Question
 from tests.tabular.reading.cells import book_of, file_bytes, parquet, read, rezipped, saved, values
 
 NAMES = ["length", "Größe (mm)", "body mass", "a,b", 'the "kind"', "≥x", "=y", "t;u"]

@@ -5,7 +5,7 @@ import io
 import pandas as pd
 import pytest
 
-from gemviz.tabular.reading.options import Question
+from gemviz.tabular.options import Question
 from tests.tabular.reading.cells import read, values, workbook
 
 NAMES = ["tag", "length", "mass", "kind"]

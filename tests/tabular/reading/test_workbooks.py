@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from gemviz.errors import InputError
-from gemviz.tabular.reading import limits
+from gemviz.tabular.reading import grid as limits
 from tests.tabular.reading.cells import book_of, file_bytes, read, rezipped, saved, values, workbook
 from tests.tabular.reading.saplings import KINDS, LENGTHS, NAMES, saplings
 

@@ -1,11 +1,10 @@
 """The record of a race: who ran, with what share of β, and what each could prove."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
-from gemviz.learners.certificate import Certificate
-from gemviz.learners.contract import Evidence
+from gemviz.learners.certificate import Certificate, Evidence
 
 
 @dataclass(frozen=True)
@@ -23,11 +22,19 @@ class Finalist:
         """The share in full: rounded percentages could add up to more than β."""
         return f"{100 * self.share:g}%"
 
-    def certificate(self, beta: float, classes: Sequence[str]) -> Certificate:
+    @property
+    def withheld(self) -> str | None:
+        return self.evidence.withheld
+
+    @property
+    def may_abstain(self) -> bool:
+        return self.evidence.may_abstain
+
+    def certificate(self, beta: float, classes: Sequence[Hashable]) -> Certificate:
         """All the finalists' bounds hold together with 1 − β, so any one of them does."""
         return replace(self.evidence.certificate(beta * self.share, classes), beta=float(beta))
 
-    def bound(self, beta: float, classes: Sequence[str]) -> float:
+    def bound(self, beta: float, classes: Sequence[Hashable]) -> float:
         """What the race is judged on."""
         return self.certificate(beta, classes).wrong_or_abstains.upper
 
@@ -50,5 +57,10 @@ class Race:
     def winner(self) -> Finalist:
         return self.finalists[self.chosen]
 
-    def bounds(self, beta: float, classes: Sequence[str]) -> list[float]:
+    def bounds(self, beta: float, classes: Sequence[Hashable]) -> list[float]:
         return [finalist.bound(beta, classes) for finalist in self.finalists]
+
+    def at(self, beta: float, classes: Sequence[Hashable]) -> "Race":
+        """A copy whose winner has the lowest bound at this β."""
+        bounds = self.bounds(beta, classes)
+        return replace(self, chosen=bounds.index(min(bounds)))

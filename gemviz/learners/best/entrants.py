@@ -1,7 +1,8 @@
 """The compression learners that may challenge the hold-out, set up from set-aside rows alone."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,10 +10,10 @@ from gemviz.arrays import Floats, Ints
 from gemviz.errors import InputError
 from gemviz.kernels import RBF
 from gemviz.learners import GEM, SVM, BallList
+from gemviz.learners.best.blend import gaps
+from gemviz.learners.best.hold_out import Tuning
 from gemviz.learners.contract import Learner, Training
-from gemviz.learners.hold_out.blend import gaps
-from gemviz.learners.hold_out.learner import Tuning
-from gemviz.learners.hold_out.projection import Projection
+from gemviz.learners.projection import Projection
 
 _MOST_PRETRAINING_ROWS, _FEWEST_PRETRAINING_ROWS = 1000, 50
 # N × the rows that an SVM may hold × its picks; and × the features, once N is so large that its
@@ -24,8 +25,7 @@ _PROJECTED_AXES = 3
 _CLEAN_ERROR = 0.05
 
 
-@dataclass(frozen=True)
-class Entrant:
+class Entrant(NamedTuple):
     """It may learn freely from the first `n_extra` set-aside rows."""
 
     title: str
@@ -42,7 +42,7 @@ class Entrant:
             found = self.learner.fit(training).evidence.certificate(0.5, range(n_classes))
         except InputError:
             return 1.0
-        return float(found.wrong_or_abstains.k + getattr(found, "errors", 0)) / max(found.n, 1)
+        return float(found.wrong_or_abstains.k + (found.errors or 0)) / max(found.n, 1)
 
 
 def entrants(tuning: Tuning, n: int) -> Iterator[Entrant]:

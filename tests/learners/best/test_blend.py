@@ -5,11 +5,11 @@ import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.svm import LinearSVC
 
-from gemviz.learners.hold_out.blend import Blend
-from gemviz.learners.hold_out.learner import Tuning
-from gemviz.learners.hold_out.margin import fit_margin, solve
-from gemviz.learners.hold_out.projection import Projection
-from gemviz.learners.hold_out.views import discriminant_axes
+from gemviz.learners.best.blend import Blend
+from gemviz.learners.best.hold_out import Tuning
+from gemviz.learners.best.ridge import fit_margin, solve
+from gemviz.learners.best.views import discriminant_axes
+from gemviz.learners.projection import Projection
 
 
 def test_the_discriminant_axes_are_fishers_when_rows_are_plenty():

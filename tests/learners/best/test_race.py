@@ -13,15 +13,15 @@ from scipy.stats import binomtest
 from gemviz.bounds import risk_upper_bound
 from gemviz.data import load_sample
 from gemviz.errors import InputError
-from gemviz.learners.hold_out.learner import Tuning
+from gemviz.learners.best.entrants import entrants
+from gemviz.learners.best.hold_out import Tuning
+from gemviz.learners.best.splits import set_aside_counts
 from gemviz.tabular import Recipe, certify_table
-from gemviz.tabular.describing import advice
+from gemviz.tabular.describing import wording
 from gemviz.tabular.describing.fates import fates_csv
 from gemviz.tabular.fitting import fit_prepared
 from gemviz.tabular.model.file import model_from_json, model_to_json
 from gemviz.tabular.preparing.prepared import prepare
-from gemviz.tabular.race.entrants import entrants
-from gemviz.tabular.race.splits import set_aside_counts
 from tests.tabular.orchard import as_table, orchard
 
 BEST = Recipe(learner="best", beta=0.05)
@@ -68,7 +68,7 @@ def test_progress_rises_and_belongs_mostly_to_the_larger_hold_outs(prepared, mon
 
 
 def test_the_printed_shares_add_up_to_one(model):
-    shares = [share.removesuffix("%") for _, share, _ in advice.race_listing(model).rows]
+    shares = [share.removesuffix("%") for _, share, _ in wording.race_listing(model).rows]
     assert sum(map(Fraction, shares)) == 100
 
 
@@ -144,7 +144,7 @@ def test_any_finalist_saves_and_predicts_like_any_model(model):
         assert opened.certificate == winner.certificate
         assert opened.predict(new).labels == winner.predict(new).labels
         held_out = opened.method.name == "hold-out"
-        assert ("A plain hold-out won" in advice.verdict(opened)) == held_out
+        assert ("A plain hold-out won" in wording.verdict(opened)) == held_out
 
 
 def test_every_row_has_a_fate_whichever_finalist_wins(model, prepared):
@@ -171,9 +171,9 @@ def test_too_few_rows_get_a_message():
 
 def test_a_poor_bound_comes_with_a_next_step_and_a_good_one_with_none():
     poor = certify_table(as_table(frame_of("moons", 100, 0.2, 0)))
-    assert all(words in advice.next_step(poor) for words in ("“best”", "on new rows"))
-    assert "%" not in advice.next_step(poor)
-    assert advice.next_step(certify_table(as_table(frame_of("moons", 2000, 0, 0)))) is None
+    assert all(words in wording.next_step(poor) for words in ("“best”", "on new rows"))
+    assert "%" not in wording.next_step(poor)
+    assert wording.next_step(certify_table(as_table(frame_of("moons", 2000, 0, 0)))) is None
 
 
 @pytest.mark.slow
@@ -189,6 +189,6 @@ def test_the_whole_race_covers_the_true_risk(dataset, noise):
         risk = np.mean(model.classify(values) != (fresh.y == "b"))
         found = model.certificate
         misses += risk > found.wrong_or_abstains.upper
-        naive_misses += risk > (found.k + getattr(found, "errors", 0)) / found.n
+        naive_misses += risk > (found.k + (found.errors or 0)) / found.n
     assert binomtest(int(misses), trials, beta, "greater").pvalue > 0.05
     assert binomtest(int(naive_misses), trials, beta, "greater").pvalue < 0.05

@@ -9,18 +9,15 @@ import numpy as np
 from gemviz.arrays import Floats, Ints
 from gemviz.bounds import holdout_bound
 from gemviz.errors import InputError
+from gemviz.learners.best.blend import Blend, BlendPlan, Ridge
+from gemviz.learners.best.ridge import RidgeProblem, Tuned, with_margin
+from gemviz.learners.best.views import Views, views_from
 from gemviz.learners.certificate import Bound, Certificate
-from gemviz.learners.contract import Fit, Learner, Training
-from gemviz.learners.hold_out.blend import Blend, BlendPlan
-from gemviz.learners.hold_out.margin import with_margin
-from gemviz.learners.hold_out.projection import Projection
-from gemviz.learners.hold_out.ridge import RidgeProblem, Tuned
-from gemviz.learners.hold_out.views import Views, views_from
-from gemviz.learners.references import CLOPPER_PEARSON
+from gemviz.learners.contract import CLOPPER_PEARSON, Fit, Learner, Training
+from gemviz.learners.projection import Projection
 from gemviz.progress import Progress, quietly, weighted_part
 
 MOST_TRAINING_ROWS = 20_000
-NO_LOWER_BOUND = "The test-set bound is one-sided, so there is no lower bound."
 # Fitting takes rows × centres², and labelling rows × centres.
 _MOST_CENTRES, _MOST_FITTING, _MOST_LABELLING = 700, 3e9, 1.5e8
 _FEWEST_CENTRES = 200
@@ -29,28 +26,24 @@ _ROWS_AT_ONCE = 20_000
 _BLENDING_COST = 7000
 
 
-@dataclass(frozen=True, kw_only=True)
-class HoldOutCertificate(Certificate):
-    """`errors` of the n test rows are labelled wrongly. None was learnt from, so k is 0."""
-
-    errors: int
-
-
 @dataclass(frozen=True)
 class HoldOutEvidence:
     class_sizes: tuple[int, ...]
     class_errors: tuple[int, ...]
 
-    def certificate(self, beta: float, classes: Sequence[Hashable]) -> HoldOutCertificate:
+    withheld = "The test-set bound is one-sided, so there is no lower bound."
+    may_abstain = False
+
+    def certificate(self, beta: float, classes: Sequence[Hashable]) -> Certificate:
         sizes = [sum(self.class_sizes), *self.class_sizes]
         errors = [sum(self.class_errors), *self.class_errors]
         uppers = holdout_bound(sizes, errors, beta).tolist()
         risk, *per_class = (Bound(0, n, None, up) for n, up in zip(sizes, uppers, strict=True))
         by_class = dict(zip(classes, per_class, strict=True))
-        return HoldOutCertificate(
+        return Certificate(
             **vars(risk),
             beta=float(beta),
-            withheld=NO_LOWER_BOUND,
+            withheld=self.withheld,
             d=None,
             a_priori=None,
             wrong_or_abstains=risk,
@@ -95,15 +88,15 @@ class Tuning:
         return centres * _BLENDING_COST * len(self.problem.labels) ** 0.5, centres * n
 
     def blend(self, n_classes: int, progress: Progress = quietly) -> BlendPlan:
-        """The lower a view's leave-one-out loss, the more say it has."""
+        """Each view is weighted by the inverse of its leave-one-out loss."""
         fits = [with_margin(self.problem, self.first)]
         others = self.views[1:] if self.views else ()
         for done, view in enumerate(others, 1):
             progress(done / (len(others) + 1))
             fits.append(with_margin(self.problem, self.problem.tune(view)))
-        # One fault more for each, so that a loss of 0 does not silence the others.
-        says = np.array([1 / (fit.loss + 1 / len(self.problem.labels)) for fit in fits])
-        members = (fit.ridge.times(say) for fit, say in zip(fits, says / says.mean(), strict=True))
+        # Smoothed, so that a loss of 0 does not take all the weight.
+        weights = np.array([1 / (fit.loss + 1 / len(self.problem.labels)) for fit in fits])
+        members = map(Ridge.times, (fit.ridge for fit in fits), weights / weights.mean())
         return BlendPlan(n_classes, tuple(self.problem.classes.tolist()), tuple(members))
 
     def tested(self, training: Training, progress: Progress = quietly) -> "HoldOutFit":
@@ -156,7 +149,7 @@ class HoldOut(Learner):
     name = "hold-out"
     title = "Hold-out (kernel ridge)"
     summary = "Learns from some rows, and counts its wrong labels on the others."
-    method = (
+    report_phrase = (
         "a blend of kernel classifiers with a squared or squared-hinge loss, trained on the "
         "set-aside rows alone and certified by an exact binomial test-set bound "
         "(Clopper and Pearson, 1934)"
@@ -164,6 +157,7 @@ class HoldOut(Learner):
     references = (CLOPPER_PEARSON,)
     needs_initial = False
     pretrains = True
+    takes_kernel = False
     evidence_type = HoldOutEvidence
     blueprint_type = BlendPlan
 

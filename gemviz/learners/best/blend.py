@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 
 from gemviz.arrays import Floats, Ints
 from gemviz.kernels import Kernel
-from gemviz.learners.hold_out.projection import Projection
+from gemviz.learners.projection import Projection
 
 Shape = Literal["rbf", "laplacian"]
 _VALUES_PER_CHUNK = 250_000

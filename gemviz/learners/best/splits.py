@@ -12,13 +12,13 @@ from scipy.special import betainccinv, expit
 
 from gemviz.errors import InputError
 from gemviz.formatting import counted
-from gemviz.learners.hold_out.learner import MOST_TRAINING_ROWS, Tuning
+from gemviz.learners.best.hold_out import MOST_TRAINING_ROWS, Tuning
 
 _TRAINING_SHARES = (0.2, 0.35, 0.5, 0.7)
 _LEAST_GROWTH = 1.2
 _FEWEST_ASIDE, _FEWEST_CERTIFIED = 5, 2
 # Not the user's β, so that one race serves every confidence.
-_PLANNING_BETA = 1e-3
+PLANNING_BETA = 1e-3
 # Errors fall like rows^(−slope). The usual slope counts as much as one measured on so many rows.
 _USUAL_SLOPE, _USUAL_SLOPE_ROWS = 0.3, 300
 _CLOSE_CALL = 0.1
@@ -76,4 +76,4 @@ def _soft_errors(tuning: Tuning, judge: Tuning) -> float:
 def _forecast(error: float, n: int) -> float:
     """The test-set bound, for a count of errors that need not be whole."""
     wrong = min(error * n, n - 0.5)
-    return float(betainccinv(wrong + 1, n - wrong, _PLANNING_BETA))
+    return float(betainccinv(wrong + 1, n - wrong, PLANNING_BETA))

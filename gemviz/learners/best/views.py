@@ -6,9 +6,9 @@ import numpy as np
 from scipy.linalg import eigh
 
 from gemviz.arrays import Flags, Floats
-from gemviz.learners.hold_out.blend import Ridge, similarities
-from gemviz.learners.hold_out.projection import Projection
-from gemviz.learners.hold_out.ridge import RidgeProblem
+from gemviz.learners.best.blend import Ridge, similarities
+from gemviz.learners.best.ridge import RidgeProblem
+from gemviz.learners.projection import Projection
 
 _MOST_TURNED_COLUMNS = 100
 _MOST_SLOPES = 500
