@@ -1,5 +1,6 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from gemviz.lessons import read_course
 
@@ -19,11 +20,14 @@ PATHS = [
 ]
 
 
-@pytest.mark.parametrize("dark", [False, True])
-def test_axe_finds_no_serious_fault_in_what_we_draw(visit, dark):
-    app, faults, checked = visit(dark=dark), [], 0
+def test_axe_finds_no_serious_fault_in_what_we_draw(visit):
+    app, faults, checked = visit(), [], 0
     for path in PATHS:
-        if app.open(path).page.locator(OURS).count():
+        app.open(path)
+        for scheme, paper in (("dark", "rgb(17, 19, 26)"), ("light", "rgb(255, 255, 255)")):
+            app.page.emulate_media(color_scheme=scheme)
+            expect(app.page.locator(".stApp")).to_have_css("background-color", paper)
+            app.page.wait_for_function("!document.getAnimations().length")
             found = Axe().run(app.page, context=OURS, options={}).response
             checked += len(found["passes"])
             faults += [

@@ -102,7 +102,8 @@ def test_the_browsers_back_button_returns_to_the_study(visit):
 
 def test_a_ball_list_opens_with_the_same_draw(visit):
     app = finish(visit("coverage?method=ball-list&n=120&trials=2&temperature=5&kappa=10"), 4)
-    coverage = run_study(Study(n=120, trials=2, learner=BallList(5.0, 10.0))).judged(1e-4)
+    study = Study(n=120, trials=2, learner=BallList(5.0, 10.0), kernels=["linear", "lifted"])
+    coverage = run_study(study).judged(1e-4)
     click_mark(app, coverage.upper[1], coverage.truth[1])
     app.page.locator(".gv-canvas").first.wait_for()
     assert percent(coverage.upper[1]) in app.settle().text

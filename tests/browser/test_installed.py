@@ -41,10 +41,12 @@ def test_the_library_the_command_and_every_page(source, tmp_path, monkeypatch, v
     with Server([command, "--no-browser", "--port"], cwd=elsewhere) as server:
         # Explore comes last, so that the server's very first visit is by a deep link.
         app = None
-        for route, title in reversed(TITLES.items()):
+        # pip makes a wheel of any source, so every page is tried from one of them.
+        routes = TITLES if str(source).endswith(".whl") else ["explore"]
+        for route in reversed(routes):
             path = "" if route == "explore" else route
             app = app.open(path) if app else visit(path, at=server)
-            assert app.page.title() == f"{title} · gemviz"
+            assert app.page.title() == f"{TITLES[route]} · gemviz"
             assert set(TITLES.values()) <= set(app.page.locator("header a").all_inner_texts())
         assert "2.87% to 13.77%" in app.text
         sockets = psutil.Process(server.process.pid).net_connections()

@@ -23,7 +23,10 @@ SMALL = ["coverage", "-n", "60", "--trials", "4", "--beta", "0.2"]
         (["--dataset", "xor", "--noise", "0.1"], {"dataset": "xor", "noise": 0.1}),
         (["-d", "3", "--seed", "8"], {"d": 3, "seed": 8}),
         (["--shift", "2"], {"flaw": Shifted(2.0)}),
-        (["--learner", "ball-list", "--kappa", "5"], {"learner": BallList(kappa=5.0)}),
+        (
+            ["--learner", "ball-list", "--kappa", "5"],
+            {"learner": BallList(kappa=5.0), "kernels": ["linear", "lifted"]},
+        ),
         (
             ["--learner", "svm", "--cost", "10", "--kernels", "rbf", "-d", "9"],
             {"learner": SVM(cost=10.0, kernel=RBF(), d=9)},

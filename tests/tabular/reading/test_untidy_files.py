@@ -103,5 +103,5 @@ def test_a_last_record_with_few_values_is_predicted(predicted):
 
 
 def test_durations_are_the_same_in_any_unit(predicted):
-    new = predicted("durations.parquet", "durations.new.parquet")
-    assert new == predicted("durations.parquet", "durations.parquet")
+    new = predicted("durations.parquet --not-id wait", "durations.new.parquet")
+    assert new == predicted("durations.parquet --not-id wait", "durations.parquet")

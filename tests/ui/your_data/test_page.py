@@ -11,6 +11,7 @@ from gemviz.formatting import interval
 from gemviz.tabular import Recipe, certify_table
 from gemviz.tabular.model.file import model_to_json
 from gemviz.tabular.model.provenance import SEEN_BEFORE
+from gemviz.tabular.recipe import TABLE_LEARNERS
 from tests.pages import go, page_text, parts, run_page, scenes
 from tests.tabular.orchard import as_table, beams, orchard, ungraded, visits
 
@@ -283,20 +284,25 @@ def test_a_wrong_file_loses_no_certificate():
     assert headline(orchard()) in visitor.step("certificate").text
 
 
-@pytest.mark.parametrize("learner", ["gem", "ball-list", "svm", "best"])
+REFUSED_BEFORE_ANY_LEARNER = [
+    ("", "empty"),
+    ("a,b,y\n1,2,k\n", "single row"),
+    ("a,b,y\n" + "1,2,k\n3,4,k\n" * 6, "nothing to learn"),
+    ("1,1,1\n" * 12, "nothing to learn"),
+    ("a,b,y\n" + "NA,NA,NA\n" * 3, "No column is chosen"),
+]
+GIVEN_TO_THE_LEARNER = [
+    ("a,b,y\n1,2,k\n3,4,m\n", "100%"),
+    ("a,b,y\n" + "5,5,k\n5,5,m\n" * 6, "The same in every usable row"),
+    ("a,y\n" + "p,k\nq,m\n" * 6, "gives a wrong label to"),
+    ("a,b,y\n" + "1e300,2,k\n-1e300,4,m\n" * 6, "overflows"),
+]
+
+
 @pytest.mark.parametrize(
-    ("content", "expected"),
-    [
-        ("", "empty"),
-        ("a,b,y\n1,2,k\n", "single row"),
-        ("a,b,y\n" + "1,2,k\n3,4,k\n" * 6, "nothing to learn"),
-        ("1,1,1\n" * 12, "nothing to learn"),
-        ("a,b,y\n" + "NA,NA,NA\n" * 3, "No column is chosen"),
-        ("a,b,y\n1,2,k\n3,4,m\n", "100%"),
-        ("a,b,y\n" + "5,5,k\n5,5,m\n" * 6, "The same in every usable row"),
-        ("a,y\n" + "p,k\nq,m\n" * 6, "Certified risk"),
-        ("a,b,y\n" + "1e300,2,k\n-1e300,4,m\n" * 6, "overflows"),
-    ],
+    ("content", "expected", "learner"),
+    [(*case, "gem") for case in REFUSED_BEFORE_ANY_LEARNER]
+    + [(*case, learner) for case in GIVEN_TO_THE_LEARNER for learner in TABLE_LEARNERS],
 )
 def test_extreme_tables_end_in_a_result_or_a_message(content, expected, learner):
     visitor = Visitor(content.encode(), learner=learner)
