@@ -55,7 +55,7 @@ def _changes(app: App, n: int, turn: int) -> Iterator[tuple[str, Callable[[], ob
         option = app.page.get_by_role("option", name=options[turn % len(options)], exact=True)
         yield label.lower(), option.click
     if n == 500:
-        app.open(f"?kernel=rbf&gamma=0.1&seed={1000 * turn + 2}").with_every_step()
+        app.open(f"?kernel=rbf&gamma=0.1&seed={1000 * turn + 2}").unfold().with_every_step()
         app.page.get_by_role("combobox", name="Learner").click()
         yield "learner", app.page.get_by_role("option", name="SVM").click
 
@@ -71,7 +71,7 @@ def _drag(app: App, start: list[float], end: list[float]) -> None:
 
 def _drags(app: App, n: int, turn: int) -> Iterator[tuple[str, Callable[[], object]]]:
     seed = 1000 * turn + 3
-    app.open(f"?n={n}&seed={seed}").click("Drag")
+    app.open(f"?n={n}&seed={seed}")
     point = app.on_screen(*load_sample("disc", n=n, seed=seed).points[0])
     yield "Drag a point", partial(_drag, app, point, app.on_screen(0.5, 0.5))
     app.open(f"?n={n}&seed={seed}&kernel=anisotropic&angle=0")

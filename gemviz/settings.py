@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from gemviz.data.catalogue import DATASETS
+from gemviz.data.edits import EDITS, Edits
 from gemviz.data.sample import Dataset, Sample
 from gemviz.data.tables import MOST_ROWS
 from gemviz.fields import ChoiceField, Field, NumberField, Reader
@@ -147,6 +148,7 @@ class Settings:
     data: DataSettings = DataSettings()
     learner: Learner = GEM(d=D.default)
     beta: float = BETA.default
+    edits: Edits = EDITS.default
 
     def __post_init__(self) -> None:
         D.checked(self.d)
@@ -156,7 +158,11 @@ class Settings:
     def read(cls, read: Reader, upload: Dataset | None = None) -> "Settings":
         data = DataSettings.read(read, upload)
         learner = read_learner(read(ALGORITHM), read_kernel(read(KERNEL), read), read)
-        return cls(data, learner, read(BETA))
+        return cls(data, learner, read(BETA), read(EDITS))
+
+    def sample(self) -> Sample:
+        """With the hand edits. It may be empty."""
+        return self.edits.applied_to(self.data.sample())
 
     @property
     def kernel(self) -> Kernel:
@@ -178,6 +184,7 @@ class Settings:
             **kernel_texts(self.kernel),
             **learner_texts(self.learner),
             BETA.name: BETA.spell(self.beta),
+            EDITS.name: EDITS.spell(self.edits),
         }
 
 

@@ -5,34 +5,17 @@ from dataclasses import replace
 import streamlit as st
 
 from gemviz.experiments.contenders import Comparison, read_contenders
-from gemviz.fields import ChoiceField
-from gemviz.plotting.exhibit import compare_exhibit
+from gemviz.plotting.exhibit import COMPARISON_VIEW, compare_exhibit
 from gemviz.plotting.scene import EDITED, GREY, Look
 from gemviz.ui import state
 from gemviz.ui.controls import control
 from gemviz.ui.elements import plain
-from gemviz.ui.page import current_sample, page
-from gemviz.ui.pictures import SHARED_SLIDERS, show_pictures
+from gemviz.ui.page import page
+from gemviz.ui.pictures import MAIN, SHARED_SLIDERS, show_pictures, zoomed
 from gemviz.ui.saving import offer_code, offer_files
 from gemviz.ui.views import compare, kernels, lineup
 
-SHOW = ChoiceField(
-    name="show",
-    label="View",
-    help="Which wins, whether that is real, why, and how it depends on the settings.",
-    default="kernels",
-    options={
-        "kernels": "Side by side",
-        "samples": "Many samples",
-        "covering": "Covering",
-        "distances": "Distances",
-        "d": "Sweep d",
-        "setting": "Sweep a setting",
-    },
-)
 LEADS = {
-    "kernels": "The same examples for every kernel. "
-    "The one with the smallest compression set gets the lowest bound.",
     "samples": "One sample can favour a kernel by luck. Here every kernel gets the same many.",
     "covering": kernels.COVERING_LEAD,
     "distances": kernels.DISTANCES_LEAD,
@@ -42,12 +25,13 @@ LEADS = {
 }
 PICKING = "Each interval holds on its own. Pick one by looking, and it needs a fresh sample."
 
-with page("compare", ("data", "learner", "d", "beta"), own=lineup.choose_contenders) as settings:
-    contenders, sample = read_contenders(state.read), current_sample(settings)
+with page("compare", ("data", "d", "beta"), own=lineup.choose_contenders) as settings:
+    contenders, sample = read_contenders(state.read), settings.sample()
     toolbar = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
     with toolbar:
-        view = control(SHOW, buttons=True, labelled=False)
-    st.markdown(LEADS[view])
+        view = control(COMPARISON_VIEW, buttons=True, labelled=False)
+    if view in LEADS:
+        st.markdown(LEADS[view])
 
     if view in ("kernels", "covering"):
         comparison = Comparison.of(sample, contenders, settings.beta, settings.data.seed)
@@ -55,15 +39,16 @@ with page("compare", ("data", "learner", "d", "beta"), own=lineup.choose_contend
         for name, failure in comparison.failures.items():
             st.warning(f"**{plain(name)}** is left out. {plain(failure)}")
     if view == "kernels":
+        exhibit, fitted = zoomed(exhibit, MAIN), {c.name: c for c in contenders}
         with toolbar:
             offer_files(exhibit)
-            offer_code(settings, sample, [c for c in contenders if c.name in comparison.outcomes])
-        show_pictures(exhibit, "compared", "max(16rem, 100vh - 21rem)", follow=SHARED_SLIDERS)
+            offer_code(settings, exhibit, [fitted[name] for name in comparison.outcomes])
+        with st.container(key="lagging-verdict"):
+            compare.show_best(comparison, contenders, settings.beta)
+        show_pictures(exhibit, MAIN, "max(16rem, 100vh - 21rem)", follow=SHARED_SLIDERS)
         with st.container(key="lagging-numbers"):
-            compare.show_best(comparison, settings.beta)
-            winner = comparison.winners[0]
-            choice = replace(settings, learner=comparison.outcomes[winner].learner)
-            compare.offer_confirmation(winner, choice)
+            winner = fitted[comparison.winners[0]]
+            compare.offer_confirmation(winner.full_name, replace(settings, learner=winner.learner))
             compare.show_numbers(comparison)
     elif view == "covering":
         left, right = st.columns([2.2, 1])

@@ -13,7 +13,7 @@ from gemviz.ui.views import coverage as views
 
 with page(
     "coverage",
-    ("data", "learner", "d", "beta"),
+    ("data", "d", "beta"),
     own=views.choose_in_sidebar,
     generated_only=True,
     steps=(views.TRIAL.name,),

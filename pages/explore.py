@@ -3,6 +3,7 @@
 import streamlit as st
 
 from gemviz.experiments.outcome import Outcome
+from gemviz.plotting.scene import VIEW
 from gemviz.ui import editing, lecture, pictures
 from gemviz.ui.address import link_to
 from gemviz.ui.certificate import show_card
@@ -16,9 +17,9 @@ with page("explore") as settings:
     outcome = next((each for each in exhibit.pictures if isinstance(each, Outcome)), None)
 
     with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
-        view = control(explore.VIEW, buttons=True, labelled=False)
+        view = control(VIEW, buttons=True, labelled=False)
         if explore.is_editable() and view == "regions":
-            pictures.place("regions", "tools")
+            pictures.place(pictures.MAIN, "tools")
         if not lecture.lecturing():
             link_to("lessons", "New here? Take the lessons")
     leads = {"distances": kernels.DISTANCES_LEAD, "space": kernels.SPACE_LEAD}
@@ -40,7 +41,7 @@ with page("explore") as settings:
             )
         else:
             if view == "regions":
-                pictures.place("regions", "card")
+                pictures.place(pictures.MAIN, "card")
             else:
                 edited = outcome.sample.edited
                 show_card(
@@ -49,7 +50,7 @@ with page("explore") as settings:
             with st.container(key="lagging-remarks"):
                 editing.show_edit_report(history, outcome)
                 explore.show_remarks(outcome, exhibit.look)
-            explore.show_details(settings, outcome, exhibit)
+            explore.show_details(settings, outcome, exhibit, view)
             if view == "regions":
                 explore.look_controls(outcome)
             explore.show_notes(settings, outcome)

@@ -11,7 +11,7 @@ from gemviz.ui import TITLES, lecture, sidebar, state
 from gemviz.ui.address import link_to
 from gemviz.ui.controls import control
 from gemviz.ui.elements import download, plain
-from gemviz.ui.page import current_sample, page, usable
+from gemviz.ui.page import page
 from gemviz.ui.views import lessons
 
 with page("lessons", controls=(), steps=("lesson",)) as settings:
@@ -23,9 +23,6 @@ with page("lessons", controls=(), steps=("lesson",)) as settings:
     with sidebar.place():
         if lecture.shown("lesson", "List of lessons"):
             lessons.show_contents(contents, name)
-        if lesson.current_sample:
-            sidebar.draw(settings.data, sidebar.EVERYTHING)
-            setup.current = usable(settings), current_sample(settings)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(plain(contents.title(name)), anchor=False)
@@ -36,11 +33,13 @@ with page("lessons", controls=(), steps=("lesson",)) as settings:
     with picture:
         controls = st.container(horizontal=True, vertical_alignment="bottom", key="try")
         try:
-            figure = FIGURES[lesson.figure](setup)
+            with st.spinner("Working it out"):
+                figure = FIGURES[lesson.figure](setup)
         finally:
             with controls:
                 for field in setup.controls:
-                    control(field, buttons=True, always=True)
+                    # Written even at its default, which tells this address from an older kind.
+                    state.write(field, control(field, buttons=True, always=True))
         lessons.show_figure(figure, name)
     with words:
         text, question, reveal = lesson.words(figure.facts)
@@ -50,7 +49,7 @@ with page("lessons", controls=(), steps=("lesson",)) as settings:
             with st.container(horizontal=True, vertical_alignment="center", key="onward"):
                 link_to(lesson.page, f"Open this on {TITLES[lesson.page]}", setup.link())
                 if lecture.shown("save", "Save"):
-                    read = reader({} if lesson.current_sample else state.texts())
+                    read = reader(state.texts())
                     download(
                         "Save as a web page", lambda: lesson_page(lesson, read), f"{name}.html"
                     )

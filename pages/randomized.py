@@ -7,7 +7,7 @@ from gemviz.learners.ball_list.candidates import KAPPA, TEMPERATURE
 from gemviz.plotting.scene import EDITED
 from gemviz.ui.address import link_to
 from gemviz.ui.controls import control
-from gemviz.ui.page import current_sample, page
+from gemviz.ui.page import page
 from gemviz.ui.views import noise as views
 
 LEADS = {
@@ -23,10 +23,10 @@ LEADS = {
 }
 TOO_FEW = "A ball list needs at least 2 training examples: one to name a label, and one to test it."
 
-CONTROLS = ("data", "own-noise", "learner", "kernel", "beta")
+CONTROLS = ("data", "own-noise", "kernel", "beta")
 
 with page("randomized", CONTROLS, own=views.choose_limit, learners=views.RIVALS) as settings:
-    sample = current_sample(settings)
+    sample = settings.sample()
     samples = NoisySamples(settings.data, sample if sample.edited else None)
     if len(sample.y) < 2:
         st.info(TOO_FEW if samples.adds_noise else f"{TOO_FEW} Raise N.")
@@ -35,6 +35,7 @@ with page("randomized", CONTROLS, own=views.choose_limit, learners=views.RIVALS)
     else:
         topic = control(views.TOPIC, buttons=True, labelled=False)
         st.markdown(LEADS[topic])
+        views.offer_noise_settings(settings.learner)
         slider = views.noise_field(samples)
         first, second, third = st.columns(3, gap="medium")
         with first:

@@ -56,7 +56,8 @@ def export_link(
 ) -> bytes:
     """The page's pictures as a file of that kind. `options` add to the link's own settings."""
     from gemviz.lessons.export import lesson_file
-    from gemviz.plotting.export import exhibit_file, linked_exhibit, parse_link
+    from gemviz.links import parse_link
+    from gemviz.plotting.export import exhibit_file, linked_exhibit
 
     route, texts = parse_link(link)
     read = reader(texts | dict(options))

@@ -2,7 +2,7 @@
 
 from gemviz.data.catalogue import load_sample
 from gemviz.data.distribution import Distribution
-from gemviz.data.sample import Sample
+from gemviz.data.sample import Sample, Window
 from gemviz.kernels.rule import Rule
 
-__all__ = ["Distribution", "Rule", "Sample", "load_sample"]
+__all__ = ["Distribution", "Rule", "Sample", "Window", "load_sample"]

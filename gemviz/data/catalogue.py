@@ -4,7 +4,7 @@ from typing import cast
 
 import numpy as np
 
-from gemviz.data.edits import CANVAS
+from gemviz.data.edits import CANVAS, Edits
 from gemviz.data.planar import PLANAR, RULE, RuleDataset, rule_dataset
 from gemviz.data.sample import Dataset, Population, Sample
 from gemviz.data.tables import BUNDLED, OWN_TABLE
@@ -58,11 +58,13 @@ def load_sample(
     noise: float = 0.0,
     features: tuple[int, int] | None = None,
     standardise: bool = False,
+    edits: str = "",
 ) -> Sample:
     """The sample that the app shows for these settings.
 
     `n` and `noise` apply to generated datasets, a Rule and a Distribution; `features` (two
-    column numbers from 0) and `standardise` to real ones.
+    column numbers from 0) and `standardise` to real ones. `edits` are hand edits, as a link spells
+    them.
 
     >>> sample = load_sample("moons", n=100)
     >>> sample.X.shape, sample.classes
@@ -71,7 +73,8 @@ def load_sample(
     for name, value, least in (("seed", seed, 0), ("n", n, 1)):
         if not isinstance(value, int | np.integer) or value < least:
             raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-    chosen = as_dataset(dataset).with_features(features, standardise)
+    chosen = CANVAS if edits and dataset == CANVAS.name else as_dataset(dataset)
+    chosen = chosen.with_features(features, standardise)
     if chosen.real and features is not None and len(features) != 2:
         raise InputError(f"features must be two column numbers, not {features!r}.")
-    return chosen.with_noise(noise).sample(n, seed)
+    return Edits.parse(edits).applied_to(chosen.with_noise(noise).sample(n, seed))

@@ -1,8 +1,12 @@
-"""Changing a sample by hand. A point keeps its name through every edit, and no other takes it."""
+"""Changing a sample by hand. A point's name is its row before any edit, or a later number."""
 
 import math
+import secrets
+from collections import deque
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Literal
+from functools import lru_cache
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -10,11 +14,14 @@ from gemviz.arrays import Ints
 from gemviz.data.sample import CLASS_NAMES, Dataset, Sample
 from gemviz.data.tables import MOST_ROWS
 from gemviz.errors import InputError
+from gemviz.fields import Field
 
-# Even the largest sample has room for more.
-_MOST_POINTS = MOST_ROWS + 1000
-
-Action = Literal["add", "drag", "relabel", "erase", "start"]
+# About 5,000 characters. Many servers refuse an address of more than 8,000.
+MOST_LINKED = 250
+# Stands in a link for more edits than that, which only the visitor's own browser has.
+UNLINKED = "unlinked"
+_MOST_CHANGES, _MOST_UNDOS = MOST_ROWS, 100
+_LARGEST_NAME = 2**31
 
 
 class Canvas(Dataset):
@@ -31,41 +38,222 @@ CANVAS = Canvas("blank", "Blank canvas", "Add points with the tools above the pi
 
 
 def point_ids(sample: Sample) -> Ints:
-    """A name for each of the sample's `points`: its row before any edit."""
+    """A name for each of the sample's `points`."""
     return np.arange(len(sample.labels)) if sample.ids is None else sample.ids
 
 
-@dataclass(frozen=True)
-class Edit:
-    """`point` is the name of the point to change, or an unused name for the one to add."""
+class Change(NamedTuple):
+    """A point's new place and label. With neither it is erased, and a new point needs both."""
 
-    action: Action
     point: int
-    place: tuple[float, float] = (0.0, 0.0)
-    label: int = 0
+    place: tuple[float, float] | None = None
+    label: int | None = None
 
-    def applied_to(self, sample: Sample) -> Sample:
-        points, labels, ids = sample.points.copy(), sample.labels.copy(), point_ids(sample).copy()
-        rows = np.flatnonzero(ids == self.point)
-        if self.action != "add" and not len(rows):
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        point, *rest = text.split("_")
+        label = int(rest.pop()) if len(rest) % 2 else None
+        across, up = map(float, rest or (0, 0))
+        if not (0 <= int(point) < _LARGEST_NAME and math.isfinite(across + up)):
+            raise ValueError(text)
+        return cls(int(point), (across, up) if rest else None, label)
+
+    def __str__(self) -> str:
+        parts = (self.point, *(self.place or ()), self.label)
+        return "_".join(str(part).removesuffix(".0") for part in parts if part is not None)
+
+
+@dataclass(frozen=True)
+class Edits:
+    """How a sample differs from the one that was drawn. `first` names the initial example.
+
+    As text, changes are joined by ~. Here point 7 is erased, point 8 gets class 1, point 9 moves,
+    point 501 is added, and the learner starts from point 3:
+
+    >>> str(Edits.parse("s3~9_0.5_-2~8_1~7~501_1_1_0"))
+    '7~8_1~9_0.5_-2~501_1_1_0~s3'
+    """
+
+    changes: tuple[Change, ...] = ()
+    first: int | None = None
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        words = [word for word in text.split("~") if word]
+        try:
+            starts = [int(word[1:]) for word in words if word[0] == "s"]
+            changes = [Change.parse(word) for word in words if word[0] != "s"]
+        except ValueError:
+            raise InputError("The hand edits cannot be read. Is the link cut short?") from None
+        return cls._of({change.point: change for change in changes}, *starts[-1:])
+
+    @classmethod
+    def _of(cls, changes: Mapping[int, Change], first: int | None = None) -> Self:
+        if len(changes) > _MOST_CHANGES:
+            raise InputError(f"At most {_MOST_CHANGES:,} points can be edited.")
+        return cls(tuple(changes[point] for point in sorted(changes)), first)
+
+    def __str__(self) -> str:
+        return "~".join([*map(str, self.changes), *[f"s{self.first}"] * (self.first is not None)])
+
+    def __bool__(self) -> bool:
+        return bool(self.changes) or self.first is not None
+
+    @property
+    def in_link(self) -> str:
+        return str(self) if len(self.changes) <= MOST_LINKED else UNLINKED
+
+    def applied_to(self, original: Sample) -> Sample:
+        return _applied(self, original) if self else original
+
+    def then(self, event: Mapping[str, Any], original: Sample) -> Self:
+        """These edits and one more: the viewer's `action` on a `point`, with a place and label."""
+        sample, point, first = self.applied_to(original), int(event["point"]), self.first
+        rows = np.flatnonzero(point_ids(sample) == point)
+        if event["action"] != "add" and not len(rows):
             raise InputError("That point is no longer there.")
-        if not all(map(math.isfinite, self.place)):
+        changes = {change.point: change for change in self.changes}
+        change, (across, up) = changes.get(point, Change(point)), event.get("place", (0, 0))
+        if not math.isfinite(across + up):
             raise InputError("A point needs a finite place.")
-        match self.action:
+        match event["action"]:
             case "add":
-                if len(labels) > _MOST_POINTS:
-                    raise InputError(f"The canvas holds at most {_MOST_POINTS:,} examples.")
-                sample = sample.including(self.label)
-                points, labels = np.vstack([points, self.place]), np.append(labels, self.label)
-                ids = np.append(ids, self.point)
+                changes[point] = Change(point, (float(across), float(up)), int(event["label"]))
             case "drag":
-                points[rows] = self.place
+                changes[point] = change._replace(place=(float(across), float(up)))
             case "relabel":
-                labels[rows] = (labels[rows] + 1) % len(sample.classes)
+                label = int(sample.labels[rows[0]] + 1) % len(sample.classes)
+                changes[point] = change._replace(label=label)
             case "erase":
-                others = ids != self.point
-                points, labels, ids = points[others], labels[others], ids[others]
+                changes[point], first = Change(point), None if first == point else first
+                if point >= len(original.labels):
+                    del changes[point]
             case "start":
-                for each in (points, labels, ids):
-                    each[[0, *rows]] = each[[*rows, 0]]
-        return replace(sample, points=points, labels=labels, ids=ids, edited=True)
+                first = point
+        return self._of(changes, first)
+
+
+@lru_cache(maxsize=64)
+def _applied(edits: Edits, original: Sample) -> Sample:
+    count = len(original.labels)
+    added = [change.point for change in edits.changes if change.point >= count]
+    ids = np.append(np.arange(count), added).astype(np.intp)
+    points = np.vstack([original.points, np.full((len(added), 2), np.nan)])
+    labels = np.append(original.labels, [-1] * len(added)).astype(np.intp)
+    kept, names = np.ones(len(ids), dtype=bool), original.drawable_classes
+    rows = ids.searchsorted([change.point for change in edits.changes])
+    for row, (_, place, label) in zip(rows, edits.changes, strict=True):
+        kept[row] = place is not None or label is not None
+        if place is not None:
+            points[row] = place
+        if label is not None:
+            labels[row] = label if 0 <= label < len(names) else -1
+    order = np.flatnonzero(kept)
+    start = np.flatnonzero(ids[order] == edits.first)
+    lost_start = edits.first is not None and not len(start)
+    if lost_start or np.isnan(points[order]).any() or (labels[order] < 0).any():
+        raise InputError("The hand edits name a point or a class that this sample does not have.")
+    if len(start):
+        order[[0, *start]] = order[[*start, 0]]
+    n_classes = max(len(original.classes), labels.max(initial=0) + 1)
+    return replace(
+        original,
+        points=points[order],
+        labels=labels[order],
+        ids=ids[order],
+        classes=names[:n_classes],
+        spare_classes=names[n_classes:],
+        edited=True,
+    )
+
+
+class _EditsField(Field[Edits]):
+    def parse(self, text: str) -> Edits:
+        if text == UNLINKED:
+            raise InputError(
+                f"This link's drawing had more than {MOST_LINKED} edited points, "
+                "which a link cannot carry."
+            )
+        return Edits.parse(text)
+
+    def spell(self, value: Edits) -> str:
+        return value.in_link
+
+
+EDITS = _EditsField("edits", "Hand edits", "Points that were changed by hand.", Edits())
+
+
+class History:
+    """The edits of one sample, with those before them.
+
+    `previous` is the sample before the latest edit or undo, to which that can be compared.
+    """
+
+    def __init__(self, original: Sample) -> None:
+        self.original, self.edits = original, Edits()
+        self.previous: Sample | None = None
+        self._past: deque[Edits] = deque(maxlen=_MOST_UNDOS)
+        self._next_point = len(original.labels)
+        self._gesture: object = None
+        self._name, self._last_number = secrets.token_hex(6), 0
+
+    @property
+    def sample(self) -> Sample:
+        return self.edits.applied_to(self.original)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def receipt(self) -> dict[str, str | int]:
+        """Tells the browser which of its changes have arrived."""
+        return {"history": self._name, "number": self._last_number}
+
+    def receive(self, change: Mapping[str, Any]) -> None:
+        """Take an edit or an undo, which the browser repeats until it has seen a `receipt`."""
+        match change:
+            case {"history": self._name, "number": int(number)} if number > self._last_number:
+                self._last_number = number
+                if "undo" in change:
+                    self.undo()
+                else:
+                    self.apply(change["edit"])
+
+    def apply(self, event: Mapping[str, Any]) -> None:
+        """Make an edit, as the viewer sends it. The moves of one drag are undone together."""
+        if event["action"] == "add":
+            self._next_point = max([self._next_point, *(c.point for c in self.edits.changes)]) + 1
+            event = {**event, "point": self._next_point}
+        edits, gesture = self.edits.then(event, self.original), event.get("gesture")
+        edits.applied_to(self.original)
+        if gesture is None or gesture != self._gesture:
+            self._past.append(self.edits)
+            self.previous = self.sample
+        self.edits, self._gesture = edits, gesture
+
+    def undo(self) -> None:
+        if self._past:
+            self.previous, self._gesture = self.sample, None
+            self.edits = self._past.pop()
+
+    def replace_with(self, edits: Edits) -> None:
+        """Undo brings the present ones back."""
+        edits.applied_to(self.original)
+        if edits != self.edits:
+            self._past.append(self.edits)
+            self.previous, self.edits, self._gesture = None, edits, None
+
+    @property
+    def texts(self) -> list[str]:
+        """What is worth keeping beyond a visit: the edits or, if they were discarded, those."""
+        drawn = next(filter(None, [self.edits, *reversed(self._past)]), None)
+        return [str(drawn), *[""] * (not self.edits)] if drawn else []
+
+    def restore(self, texts: list[str], *, show: bool) -> None:
+        """Take back the `texts` of an earlier visit. Unless they are to `show`, Undo has them."""
+        shown = self.edits
+        for text in texts:
+            self.replace_with(Edits.parse(text))
+        if not show:
+            self.replace_with(shown)

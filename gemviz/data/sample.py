@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, astuple, dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -16,6 +16,8 @@ CLASS_NAMES = ("A", "B", "C", "D", "E")
 TEST_POINTS = 51_200
 # Every generated dataset of the plane lies mostly within this distance of 0, along each axis.
 HALF_WIDTH = 5.0
+# The limits of a zoom, in widths of the whole picture.
+_CLOSEST, _FARTHEST = 5e-5, 100
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,13 @@ class Window:
         margin = 0.06 * np.where(high > low, high - low, np.maximum(np.abs(low), 1.0))
         (left, bottom), (right, top) = (low - margin).tolist(), (high + margin).tolist()
         return cls(left, right, bottom, top)
+
+    def can_zoom_to(self, view: "Window") -> bool:
+        """Whether `view` is neither too close nor too far for outlines to be traced in it."""
+        own, other = (np.reshape(astuple(each), (2, 2)) for each in (self, view))
+        spans = np.ptp(own, axis=1)
+        near = np.abs(other - own).max(axis=1) < _FARTHEST * spans
+        return bool(near.all() and (np.ptp(other, axis=1) > _CLOSEST * spans).all())
 
     def grid(self, side: int) -> Floats:
         """Evenly spaced points, corners included, row by row: shape (side², 2)."""
@@ -116,13 +125,6 @@ class Sample:
     @property
     def drawable_classes(self) -> tuple[str, ...]:
         return self.classes + self.spare_classes
-
-    def including(self, label: int) -> "Sample":
-        """The same examples, with enough of the spare classes that `label` is a class."""
-        if not 0 <= label < len(self.drawable_classes):
-            raise InputError("A point needs one of the sample's classes.")
-        count, names = max(len(self.classes), label + 1), self.drawable_classes
-        return replace(self, classes=names[:count], spare_classes=names[count:])
 
 
 @dataclass(frozen=True)

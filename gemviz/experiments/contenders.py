@@ -48,6 +48,17 @@ class Contender:
     name: str
     learner: Learner
 
+    @property
+    def full_name(self) -> str:
+        """The name, with the kernel and the settings that it does not state. Rivals share d."""
+        if own_name(self.learner):
+            return self.name
+        phrases = [phrase for key, phrase in self.learner.phrases.items() if key != D.name]
+        if FORMULA.name not in self.learner.phrases:
+            phrases.insert(0, kernel_title(self.learner.kernel))
+        unstated = [phrase for phrase in phrases if phrase not in self.name]
+        return f"{self.name} with {', '.join(unstated)}" if unstated else self.name
+
 
 def _check_name(text: str) -> None:
     if len(text) > LONGEST_NAME or not "".join(text.split()).isprintable():

@@ -153,6 +153,7 @@ class PairedResults:
         values |= {"wrong_or_abstains_upper": both_upper, "wrong_or_abstains_risk": both.truth}
         return Standings(
             names=tuple(contender.name for contender in study.lineup),
+            full_names=tuple(contender.full_name for contender in study.lineup),
             values={
                 name: column.reshape(self.samples, -1)
                 for name, column in values.items()
@@ -198,6 +199,6 @@ def run_paired(study: PairedStudy, n_jobs: int | None = None) -> PairedResults:
 
     >>> results = run_paired(PairedStudy("disc", ["linear", "rbf"], n=50, samples=3))
     >>> results.judged().verdict
-    'It is a tie: Linear and RBF (Gaussian) have the same bound on every sample.'
+    'It is a tie: Linear and RBF (Gaussian) with γ = 1 have the same bound on every sample.'
     """
     return PairedResults(study, tuple(run_trials(study, n_jobs)))

@@ -97,6 +97,7 @@ class Standings:
     asked : the measure by which to rank, or None for the usual one.
     made_one_sided : some had no lower bound, so all were given an upper bound alone.
     resampling : what changes from one sample to the next, in words.
+    full_names : the names with their settings, by which a winner is named.
     """
 
     names: tuple[str, ...]
@@ -105,6 +106,7 @@ class Standings:
     asked: str | None = None
     made_one_sided: bool = False
     resampling: str = ""
+    full_names: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.asked is not None and self.asked not in self.values:
@@ -211,13 +213,15 @@ class Standings:
         samples, figure = counted(len(self), "sample"), self.measure.phrase
         leader, pairs = self.names[self.order[0]], self.from_leader
         level = [leader, *(pair.second for pair in pairs if pair.always_tied)]
+        full = dict(zip(self.names, self.full_names or self.names, strict=True))
+        level = [full[name] for name in level]
         if len(level) == len(self.names):
             return f"It is a tie: {_listed(level)} have the same {figure} on every sample."
         if len(self) < FEWEST_SAMPLES:
             return (
                 f"{samples} cannot tell a real difference from chance. It takes {FEWEST_SAMPLES}."
             )
-        lead = f"{_listed([leader])} has the lowest mean {figure} over {samples}."
+        lead = f"{_listed(level)} has the lowest mean {figure} over {samples}."
         if len(level) > 1:
             lead = f"{_listed(level)} tie on all {samples}, with the lowest mean {figure}."
         beaten = [pair.second for pair in pairs if pair.real]

@@ -305,23 +305,34 @@ class _FitOnNumbers(Fit):
 
 
 class EstimatorParts(NamedTuple):
+    estimator: CertifiedClassifier
     learner: Learner
     fit: Fit
     classes: NDArray[Any]  # the label for each class number
     rows: Ints  # for each of the training's points, its row in X or GIVEN
-    vouched: tuple[str, ...]  # what the caller vouched for
+    tries: int  # the candidates that it is the best of, which must share β
+    remarks: tuple[str, ...]  # that choice, and what the caller vouched for
 
 
-def fitted_parts(model: object, assume_independent: bool) -> EstimatorParts:
+def fitted_parts(model: Any, assume_independent: bool) -> EstimatorParts:
     """What lies behind a fitted estimator of ours, with its points in the space of X.
 
     A certificate follows from these parts, so they are refused whenever it would be.
     """
+    from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
+
+    tries, remarks = 1, list[str]()
+    # These two list their candidates without looking at the data. Other searches may not.
+    if type(model) in (GridSearchCV, RandomizedSearchCV):
+        check_is_fitted(model, "best_estimator_", msg="Fit the %(name)s first, with refit=True.")
+        model, tries = model.best_estimator_, len(model.cv_results_["params"])
+        remarks.append(f"the best of {tries:,} candidates, so β is divided by {tries:,}")
     if not isinstance(model, CertifiedClassifier):
-        raise InputError(
-            f"Expected a fitted gemviz classifier, not {model!r}. "
-            "Wrap any other scikit-learn classifier in PickToLearnClassifier."
-        )
+        parts = model.get_params().values() if isinstance(model, BaseEstimator) else ()
+        advice = "Wrap any other scikit-learn classifier in PickToLearnClassifier."
+        if any(isinstance(part, CertifiedClassifier) for part in parts):
+            advice = "Give the one inside it alone, with any earlier steps as its transformer."
+        raise InputError(f"Expected a fitted gemviz classifier, not {model!r}. {advice}")
     check_is_fitted(model, "classes_")
     fit, inputs = model._fit, model._provenance.inputs
     if not hasattr(model, "n_features_in_"):
@@ -329,5 +340,7 @@ def fitted_parts(model: object, assume_independent: bool) -> EstimatorParts:
     if model._features or as_numbers(inputs) is None:
         points = check_array(inputs, dtype=np.float64, ensure_all_finite="allow-nan")
         fit = _FitOnNumbers(model, points)
-    vouched = model._provenance.vouched_for(assume_independent)
-    return EstimatorParts(model._learner, fit, model.classes_, model._rows, vouched)
+    remarks += model._provenance.vouched_for(assume_independent)
+    return EstimatorParts(
+        model, model._learner, fit, model.classes_, model._rows, tries, (*remarks,)
+    )

@@ -11,7 +11,8 @@ from gemviz.errors import InputError
 from gemviz.fields import ChoiceField, Field, FlagField, NumberField, Reader, T, reader
 from gemviz.lessons import Course, read_course
 from gemviz.lessons.figures import FIELDS, FIGURES, Chart
-from gemviz.lessons.lesson import PREFIX, Lesson, Setup
+from gemviz.lessons.lesson import Lesson, Setup
+from gemviz.links import PREFIX
 from gemviz.plotting import palette, plotly_script
 from gemviz.plotting.exhibit import Exhibit
 from gemviz.plotting.export import TITLE, exhibit_file

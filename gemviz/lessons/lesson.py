@@ -7,13 +7,12 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
+from gemviz.data.edits import EDITS
 from gemviz.data.sample import Sample
 from gemviz.errors import InputError
 from gemviz.fields import ChoiceField, Field, NumberField, Reader, T
+from gemviz.links import PREFIX
 from gemviz.settings import Settings
-
-# A lesson's controls have names of their own, so that it never disturbs the other pages.
-PREFIX = "try_"
 
 
 class Limits(BaseModel, frozen=True, extra="forbid"):
@@ -41,7 +40,7 @@ class Lesson(BaseModel):
     reveal: str
     settings: dict[str, Any] = {}  # as in a link
     controls: dict[str, Limits] = {}
-    current_sample: bool = False  # follow the sidebar's settings instead of the lesson's own
+    any_setting: bool = False  # a link may give any setting, and not only those of the controls
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -70,22 +69,22 @@ class Lesson(BaseModel):
 class Setup:
     """A reader of settings. It notes which ones a figure asks for: they make the link.
 
-    `read` gives the values of the lesson's controls. `current` is the visitor's own experiment,
-    with any hand edits, for a lesson that follows it.
+    `read` gives the values of the lesson's controls, and is asked for no shared setting.
     """
 
     lesson: Lesson
     read: Reader
-    current: tuple[Settings, Sample] | None = None
     texts: dict[str, str] = field(default_factory=dict)
     _controls: dict[str, Field[Any]] = field(default_factory=dict)
 
     def __call__(self, setting: Field[T], /) -> T:
         name, lesson = setting.name, self.lesson
-        value = self.read(setting) if lesson.current_sample else setting.default
+        value = setting.default
         if name in lesson.settings:
             value = setting.parse(str(lesson.settings[name]))
-        if name in lesson.controls and not self.current:
+        if lesson.any_setting:
+            value = self.read(replace(setting, name=PREFIX + name, default=value))
+        if name in lesson.controls:
             self._controls[name] = self._limited(setting, value)
             value = self.read(self._controls[name])
         self.texts[name] = setting.spell(value)
@@ -95,17 +94,16 @@ class Setup:
         limits = self.lesson.controls[setting.name]
         changes: dict[str, Any] = {"name": PREFIX + setting.name, "default": default}
         if isinstance(setting, ChoiceField) and limits.options:
-            changes["options"] = {key: setting.options[key] for key in limits.options}
+            changes["options"] = {
+                key: setting.options[key] for key in (*limits.options, str(default))
+            }
         if isinstance(setting, NumberField):
             changes |= limits.model_dump(include={"low", "high"}, exclude_none=True)
         return replace(setting, **changes)
 
     def experiment(self) -> tuple[Settings, Sample]:
-        if self.current:
-            self.texts |= self.current[0].texts()
-            return self.current
         settings = Settings.read(self)
-        return settings, settings.data.sample()
+        return settings, settings.sample()
 
     @property
     def controls(self) -> list[Field[Any]]:
@@ -113,4 +111,6 @@ class Setup:
         return [self._controls[name] for name in self.lesson.controls if name in self._controls]
 
     def link(self) -> dict[str, str]:
-        return {name: str(value) for name, value in self.lesson.settings.items()} | self.texts
+        """It names the hand edits even if there are none, so that the visitor's give way."""
+        fixed = {name: str(value) for name, value in self.lesson.settings.items()}
+        return {EDITS.name: ""} | fixed | self.texts

@@ -17,7 +17,7 @@ from gemviz.files import PathLike, write_file
 from gemviz.learners.balls import ABSTAIN
 from gemviz.plotting.building import scene_of
 from gemviz.plotting.exhibit import Exhibit
-from gemviz.plotting.figure import TEXT_SIZE, add_caption
+from gemviz.plotting.figure import TEXT_SIZE, add_caption, caption, legend_style
 from gemviz.plotting.painter import paint
 from gemviz.plotting.scene import Look, Points, Scene
 from gemviz.plotting.text import as_text
@@ -25,12 +25,14 @@ from gemviz.plotting.viewer import exhibit_page
 from gemviz.settings import BETA
 
 # Features whose ranges are this alike are drawn on one scale, so that a round ball looks round.
-_ALIKE = 1.5
+_ALIKE = 4.0
+# Between the axes and the legend, in lines of text: room for the ticks and the axis's title.
+_LEGEND_GAP = 4.2
 
 
 @dataclass(frozen=True)
 class RegionsDisplay:
-    """The regions of a classifier of two features. Make one with `from_estimator`."""
+    """The regions of a classifier of two features. Make one with a `from_` method."""
 
     ax_: Axes
     figure_: Figure | SubFigure
@@ -52,7 +54,8 @@ class RegionsDisplay:
 
         Parameters
         ----------
-        model : a fitted GEMClassifier, BallListClassifier or PickToLearnClassifier.
+        model : a fitted GEMClassifier, BallListClassifier or PickToLearnClassifier, or a grid or
+            randomised search over one. The best of M candidates is certified at β/M.
         X, y : the points to draw. If they are the training data, the compression set is ringed.
             Rows with a missing value are left out.
         ax : where to draw; by default, in a new figure.
@@ -69,15 +72,60 @@ class RegionsDisplay:
             assume_independent=assume_independent,
             every_step=False,
         )
+        return cls._painting(scene, Look(grey=grey), ax)
+
+    @classmethod
+    def from_sample(
+        cls,
+        model: Any,
+        sample: Sample,
+        ax: Axes | None = None,
+        *,
+        beta: float = BETA.default,
+        title: str = "",
+        zoom: tuple[float, float, float, float] | None = None,
+        assume_independent: bool = False,
+        **look: bool,
+    ) -> Self:
+        """Draw as the app does a model that was fitted on `sample.X` and `sample.y`.
+
+        The sample gives the names, the window and, if they are known, the true rates. `zoom` is the
+        left, right, bottom and top. `look` may set outlines, boundary, errors, grey and
+        only_compression.
+        """
+        from gemviz.learners.estimator import fitted_parts
+
+        parts = fitted_parts(model, assume_independent or sample.edited)
+        numbers = parts.classes.tolist()
+        if not set(numbers) <= set(range(len(sample.classes))):
+            raise InputError("The model must be fitted on the sample's class numbers, sample.y.")
+        if numbers != [*range(len(numbers))]:  # The fit numbers only the classes that it has seen.
+            sample = replace(sample, classes=tuple(sample.classes[each] for each in numbers))
+            sample = replace(sample, population=None)
+        outcome = Outcome.holding(sample, parts.learner, parts.fit, beta / parts.tries)
+        name = " · ".join(filter(None, [title, *parts.remarks * (not sample.edited)]))
+        exhibit = Exhibit([outcome], name, look=Look(**look)).zoomed_to(zoom and Window(*zoom))
+        return cls._painting(exhibit.scenes()[0], exhibit.look, ax)
+
+    @classmethod
+    def _painting(cls, scene: Scene, look: Look, ax: Axes | None) -> Self:
         if ax is None:
             from matplotlib import pyplot  # which picks a window system, so not before it is needed
 
-            _, ax = pyplot.subplots(figsize=(6.4, 6.4), layout="compressed")
-        legend = paint(ax, scene, scene.step(), Look(grey=grey))
-        add_caption(ax, scene, scene.step(), inches=ax.bbox.width / ax.figure.dpi)
-        box = ax.legend(legend.values(), legend.keys(), loc="upper right", fontsize=TEXT_SIZE)
+            _, ax = pyplot.subplots(figsize=(6.4, 7), layout="constrained")
+        whole, inches = ax.get_figure(root=True), ax.bbox.width / ax.figure.dpi
+        legend = paint(ax, scene, scene.step(), look)
+        add_caption(ax, caption(scene, scene.step(), inches, TEXT_SIZE), TEXT_SIZE)
+        style = legend_style(legend, inches, TEXT_SIZE) | {"borderaxespad": _LEGEND_GAP}
+        box = ax.legend(legend.values(), legend, loc="upper center", **style)
+        box.set_bbox_to_anchor((0.5, 0))
         for text in box.get_texts():
             as_text(text)
+        if whole and whole.get_layout_engine() is None:  # Nothing else will make room for it.
+            left, bottom, width, height = ax.get_position(original=True).bounds
+            room = min(box.get_window_extent().height / ax.figure.bbox.height, height / 3)
+            ax.set_position((left, bottom + room, width, height - room))
+            ax.set_in_layout(True)
         return cls(ax, ax.figure)
 
 
@@ -138,7 +186,8 @@ def scene_of_estimator(
 
     from gemviz.learners.estimator import GIVEN, fitted_parts
 
-    learner, fit, classes, rows, vouched = fitted_parts(model, assume_independent or illustrative)
+    parts = fitted_parts(model, assume_independent or illustrative)
+    model, learner, fit, classes, rows, tries, remarks = parts
     if model.n_features_in_ != 2:
         raise InputError(
             f"Regions can be drawn for 2 features, and this classifier has {model.n_features_in_}. "
@@ -163,9 +212,9 @@ def scene_of_estimator(
         equal_axes=1 / _ALIKE < shape < _ALIKE,
         edited=illustrative,
     )
-    scene = scene_of(Outcome.holding(sample, learner, fit, beta), every_step=every_step)
+    scene = scene_of(Outcome.holding(sample, learner, fit, beta / tries), every_step=every_step)
     if not illustrative:
-        scene = replace(scene, title=" · ".join([scene.title, *vouched]))
+        scene = replace(scene, title=" · ".join([scene.title, *remarks]))
     own = rows != GIVEN
     if (
         len(places) == own.sum()

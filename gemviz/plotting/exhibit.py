@@ -1,14 +1,14 @@
 """Pictures that belong together. The app, a web page and a figure all start from one of these."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
-from gemviz.data.sample import Sample, Window
+from gemviz.data.sample import Window
 from gemviz.experiments.contenders import Comparison
 from gemviz.experiments.outcome import Outcome
-from gemviz.fields import NumberField
+from gemviz.fields import ChoiceField, NumberField
 from gemviz.learners.contract import D
 from gemviz.plotting.building import scene_of, scene_of_points
 from gemviz.plotting.scene import Look, Scene
@@ -16,6 +16,20 @@ from gemviz.settings import Settings
 
 REPLAY = NumberField(
     "replay", "Step of the replay", "0 is the finished classifier.", 0, low=0, high=D.high + 1
+)
+COMPARISON_VIEW = ChoiceField(
+    name="show",
+    label="View",
+    help="Which wins, whether that is real, why, and how it depends on the settings.",
+    default="kernels",
+    options={
+        "kernels": "Side by side",
+        "samples": "Many samples",
+        "covering": "Covering",
+        "distances": "Distances",
+        "d": "Sweep d",
+        "setting": "Sweep a setting",
+    },
 )
 
 
@@ -28,6 +42,7 @@ class Exhibit:
     headings : a name for each picture, if there are several.
     card : how much of each certificate goes with its picture.
     step : the step of a replay to show; 0 for the finished classifier, and None for no replay.
+    zoom : the part of the plane to show, if not all of it.
     note : what must be said wherever the pictures go. It holds at every d and β.
     private : the points are rows of the user's table.
     """
@@ -38,27 +53,34 @@ class Exhibit:
     look: Look = Look()
     card: Literal["none", "line", "bar", "full"] = "line"
     step: int | None = None
+    zoom: Window | None = None
     note: str = ""
     private: bool = False
 
-    def scenes(
-        self, *, every_step: bool = False, view: Window | None = None, sketch: bool = False
-    ) -> list[Scene]:
+    @property
+    def window(self) -> Window:
+        first = self.pictures[0]
+        return first.sample.window if isinstance(first, Outcome) else first.window
+
+    def zoomed_to(self, view: Window | None) -> "Exhibit":
+        return replace(self, zoom=view if view and self.window.can_zoom_to(view) else None)
+
+    def scenes(self, *, every_step: bool = False, sketch: bool = False) -> list[Scene]:
         scene = partial(
             scene_of,
             data_title=self.data_title,
             every_step=every_step,
             step=self.step,
-            view=view,
+            view=self.zoom,
             sketch=sketch,
             true_classes=self.look.boundary or self.look.errors,
         )
         return [scene(each) if isinstance(each, Outcome) else each for each in self.pictures]
 
 
-def explore_exhibit(settings: Settings, sample: Sample, look: Look, step: int | None) -> Exhibit:
-    """Explore's picture. `sample` is that of the settings, with any hand edits."""
-    dataset = settings.data.dataset
+def explore_exhibit(settings: Settings, look: Look, step: int | None) -> Exhibit:
+    """Explore's picture."""
+    dataset, sample = settings.data.dataset, settings.sample()
     if not len(sample.labels):
         return Exhibit([scene_of_points(sample, dataset.caption)], card="full")
     outcome = Outcome.of(sample, settings.learner, settings.beta, settings.data.seed)

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
+from typing import Any, NamedTuple
 
 import matplotlib
 import numpy as np
@@ -13,6 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image
 
+from gemviz.errors import InputError
 from gemviz.plotting.painter import DARK_PAPER, LIGHT_PAPER, Legend, ink_on, paint
 from gemviz.plotting.scene import Look, Scene, Step
 from gemviz.plotting.text import as_text, display_width, wrapped
@@ -21,13 +23,35 @@ from gemviz.progress import Progress, quietly
 PNG_DPI, GIF_DPI = 300, 100
 MOST_FRAMES = 60
 _FRAME_MILLISECONDS, _LAST_FRAME_MILLISECONDS = 450, 3000
-_TITLE_SIZE, TEXT_SIZE = 10.5, 8.0
+TEXT_SIZE = 8.0
+# In points, from the usual down to the smallest that journals take. A title is larger by a factor.
+_TEXT_SIZES, _TITLE_FACTOR = (TEXT_SIZE, 7.0, 6.0, 5.0), 1.3
+# In lines of text: what the ticks and an axis's title take, and a guess at the legend.
+_AXIS_LINES, _LEGEND_LINES = 3.0, 2.0
+# Type shrinks while the pictures are less than so many lines tall.
+_ROOMY_LINES, _FEWEST_LINES = 10.0, 4.0
 _CENTIMETRES_PER_INCH = 2.54
+# Marks shrink in pictures of fewer inches than this.
+_USUAL_SIDE = 3.5
 # Text stays text, and equal figures give equal files. Journals refuse the default Type 3 fonts.
 _SAVING = {"svg.fonttype": "none", "svg.hashsalt": "gemviz", "pdf.fonttype": 42}
 _NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 # Matplotlib's settings and fonts belong to the process, and the app's visitors have threads.
 _matplotlib = threading.Lock()
+
+
+class Layout(NamedTuple):
+    """A grid of pictures with type of `size` points. Each picture is about `side` inches tall."""
+
+    rows: int
+    columns: int
+    size: float
+    side: float = 0.0
+
+    @property
+    def line(self) -> float:
+        """The height of a line of text, in inches."""
+        return 1.25 * self.size / 72
 
 
 @dataclass(frozen=True)
@@ -51,6 +75,55 @@ class Plate:
     width: float = 14.0
     height: float | None = None
     dark: bool = False
+
+    @property
+    def inches(self) -> float:
+        return self.width / _CENTIMETRES_PER_INCH
+
+    def heading(self, size: float) -> str:
+        parts = (wrapped(words, self.inches, size) for words in (self.title, self.note) if words)
+        return "\n".join(parts)
+
+    def heading_size(self, layout: Layout) -> float:
+        return layout.size * (_TITLE_FACTOR if self.title else 1)
+
+    def captions(self, layout: Layout) -> list[str]:
+        inches = self.inches / layout.columns - (_AXIS_LINES - 0.5) * layout.line
+        return [
+            caption(scene, scene.step(self.step), inches, layout.size, heading)
+            for scene, heading in zip_longest(self.scenes, self.headings)
+        ]
+
+    def text_height(self, layout: Layout) -> float:
+        """The inches that are not picture."""
+        caption_lines = max(len(each.splitlines()) for each in self.captions(layout))
+        size = self.heading_size(layout)
+        lines = len(self.heading(size).splitlines()) * size / layout.size + _LEGEND_LINES
+        return (lines + layout.rows * (caption_lines + _AXIS_LINES + 0.5)) * layout.line
+
+    def _sized(self, columns: int, size: float) -> Layout:
+        layout = Layout(math.ceil(len(self.scenes) / columns), columns, size)
+        side = self.inches / columns - _AXIS_LINES * layout.line
+        if self.height:
+            room = self.height / _CENTIMETRES_PER_INCH - self.text_height(layout)
+            side = min(side, room / layout.rows)
+        return layout._replace(side=side)
+
+    def lay_out(self) -> Layout:
+        """The grid with the largest pictures, in the largest type that leaves them room."""
+        count = len(self.scenes)
+        usual = 2 if count == 4 else math.ceil(count / math.ceil(count / 3))
+        for size in _TEXT_SIZES:
+            grids = range(1, count + 1) if self.height else [usual]
+            layout = max((self._sized(each, size) for each in grids), key=lambda each: each.side)
+            if layout.side >= _ROOMY_LINES * layout.line:
+                break
+        if layout.side < _FEWEST_LINES * layout.line:
+            raise InputError(
+                "The captions would leave no room for the pictures. Make the figure larger, "
+                "or set its height to 0."
+            )
+        return layout
 
 
 def figure_file(plate: Plate, kind: str) -> bytes:
@@ -84,6 +157,7 @@ def _frames(plate: Plate, progress: Progress) -> Iterator[Image.Image]:
         later = np.geomspace(singly + 1, len(numbers), MOST_FRAMES - singly).round().astype(int)
         numbers = numbers[:singly] + [numbers[place - 1] for place in np.unique(later)]
     # The first frame has the longest caption and legend. Its layout serves all, so nothing jumps.
+    layout = replace(plate, step=numbers[0]).lay_out()
     with _matplotlib:
         figure = draw(replace(plate, step=numbers[0]))
         figure.set_dpi(GIF_DPI)
@@ -96,7 +170,7 @@ def _frames(plate: Plate, progress: Progress) -> Iterator[Image.Image]:
             for ax in figure.axes:
                 for artist in (*ax.patches, *ax.lines, *ax.collections):
                     artist.remove()
-            _paint_all(figure, replace(plate, step=number))
+            _paint_all(figure, replace(plate, step=number), layout)
             figure.savefig(file, format="rgba", dpi=GIF_DPI)
         yield Image.frombytes("RGBA", figure.canvas.get_width_height(), file.getvalue()).convert(
             "RGB"
@@ -104,70 +178,65 @@ def _frames(plate: Plate, progress: Progress) -> Iterator[Image.Image]:
 
 
 def draw(plate: Plate) -> Figure:
-    count, width = len(plate.scenes), plate.width / _CENTIMETRES_PER_INCH
-    rows = math.ceil(count / 3) if count != 4 else 2
-    columns = math.ceil(count / rows)
+    layout = plate.lay_out()
     paper = DARK_PAPER if plate.dark and not plate.look.grey else LIGHT_PAPER
     ink = ink_on(paper)
-    figure = Figure(layout="compressed", facecolor=paper)
-    grid = figure.add_gridspec(rows, columns)
-    for place in range(count):
-        ax = figure.add_subplot(grid[divmod(place, columns)], facecolor=paper)
-        ax.tick_params(colors=ink, labelsize=TEXT_SIZE - 1, length=2)
+    # Each picture stays in the middle of its own cell, so no caption can reach the next.
+    figure = Figure(layout="constrained", facecolor=paper)
+    grid = figure.add_gridspec(layout.rows, layout.columns)
+    for place in range(len(plate.scenes)):
+        ax = figure.add_subplot(grid[divmod(place, layout.columns)], facecolor=paper)
+        ax.tick_params(colors=ink, labelsize=max(layout.size - 1, _TEXT_SIZES[-1]), length=2)
         ax.spines[:].set(color=ink, linewidth=0.5)
         for axis in (ax.xaxis, ax.yaxis):
-            axis.label.set(color=ink, size=TEXT_SIZE)
-    legend = _paint_all(figure, plate)
-    legend_rows = _add_legend(figure, legend, width, ink)
-    heading = "\n".join(
-        wrapped(words, width, _TITLE_SIZE) for words in (plate.title, plate.note) if words
-    )
-    if heading:
-        as_text(figure.suptitle(heading, color=ink, size=_TITLE_SIZE))
-    caption_lines = max(ax.get_title("left").count("\n") + 1 for ax in figure.axes)
-    lines = rows * caption_lines + 1.3 * len(heading.splitlines()) + 1.3 * legend_rows
-    natural = rows * width / columns + lines * 1.25 * TEXT_SIZE / 72 + 0.1
-    figure.set_size_inches(width, plate.height / _CENTIMETRES_PER_INCH if plate.height else natural)
-    return figure
-
-
-def _paint_all(figure: Figure, plate: Plate) -> Legend:
-    legend: Legend = {}
-    grid = figure.axes[0].get_gridspec()
-    assert grid is not None
-    inches = plate.width / _CENTIMETRES_PER_INCH / grid.ncols - 0.45
-    for ax, scene, heading in zip_longest(figure.axes, plate.scenes, plate.headings):
-        step = scene.step(plate.step)
-        legend |= paint(ax, scene, step, plate.look)
-        add_caption(ax, scene, step, inches, heading)
-    return legend
-
-
-def add_caption(
-    ax: Axes, scene: Scene, step: Step, inches: float, heading: str | None = None
-) -> None:
-    """Name the data, the kernel and the learner, and state the step's figures."""
-    name = "" if heading is None or heading in scene.title else heading
-    parts = (name, scene.title, scene.caption(step))
-    words = "\n".join(wrapped(part, inches, TEXT_SIZE) for part in parts if part)
-    as_text(ax.set_title(words, loc="left", size=TEXT_SIZE, color=ax.xaxis.label.get_color()))
-
-
-def _add_legend(figure: Figure, legend: Legend, inches: float, ink: str) -> int:
-    """Put it under the pictures, and return its number of rows."""
-    entry_inches = (max(map(display_width, legend)) * 0.5 + 4) * TEXT_SIZE / 72
-    rows = math.ceil(len(legend) / max(int(inches / entry_inches), 1))
+            axis.label.set(color=ink, size=layout.size)
+    legend = _paint_all(figure, plate, layout)
+    style = legend_style(legend, plate.inches, layout.size)
     box = figure.legend(
-        legend.values(),
-        legend.keys(),
-        loc="outside lower center",
-        ncols=math.ceil(len(legend) / rows),
-        fontsize=TEXT_SIZE,
-        labelcolor=ink,
-        frameon=False,
-        handletextpad=0.4,
-        columnspacing=1.2,
+        legend.values(), legend, loc="outside lower center", labelcolor=ink, **style
     )
     for text in box.get_texts():
         as_text(text)
-    return rows
+    if heading := plate.heading(size := plate.heading_size(layout)):
+        as_text(figure.suptitle(heading, color=ink, size=size))
+    further_rows = math.ceil(len(legend) / style["ncols"]) - 1
+    natural = layout.rows * layout.side + plate.text_height(layout) + further_rows * layout.line
+    height = plate.height / _CENTIMETRES_PER_INCH if plate.height else natural
+    figure.set_size_inches(plate.inches, height)
+    return figure
+
+
+def _paint_all(figure: Figure, plate: Plate, layout: Layout) -> Legend:
+    legend: Legend = {}
+    scale = min(math.sqrt(layout.side / _USUAL_SIDE), 1.0)
+    for ax, scene, words in zip(figure.axes, plate.scenes, plate.captions(layout), strict=True):
+        legend |= paint(ax, scene, scene.step(plate.step), plate.look, scale)
+        add_caption(ax, words, layout.size)
+    return legend
+
+
+def caption(
+    scene: Scene, step: Step, inches: float, size: float, heading: str | None = None
+) -> str:
+    """The data, the kernel, the learner and the step's figures, in lines that fit the width."""
+    name = "" if heading is None or heading in scene.title else heading
+    parts = (name, scene.title, scene.caption(step))
+    return "\n".join(wrapped(part, inches, size) for part in parts if part)
+
+
+def add_caption(ax: Axes, words: str, size: float) -> None:
+    ink = ax.xaxis.label.get_color()
+    as_text(ax.set_title(words, size=size, color=ink, multialignment="left", pad=size / 2))
+
+
+def legend_style(legend: Legend, inches: float, size: float) -> dict[str, Any]:
+    """The arguments for a legend of as few rows as fit the width."""
+    entry_inches = (max(map(display_width, legend)) * 0.5 + 4) * size / 72
+    rows = math.ceil(len(legend) / max(int(inches / entry_inches), 1))
+    return {
+        "ncols": math.ceil(len(legend) / rows),
+        "fontsize": size,
+        "frameon": False,
+        "handletextpad": 0.4,
+        "columnspacing": 1.2,
+    }

@@ -44,9 +44,12 @@ def ink_on(paper: str) -> str:
     return "#1b1c23" if np.mean(to_rgb(paper)) > 0.5 else "#ececf1"
 
 
-def paint(ax: Axes, scene: Scene, step: Step, look: Look) -> Legend:
-    """Paint on the axes' own background colour, and return what a legend should explain."""
-    painter = _Painter(ax, scene, step, look, paper=to_hex(ax.get_facecolor()))
+def paint(ax: Axes, scene: Scene, step: Step, look: Look, scale: float = 1.0) -> Legend:
+    """Paint on the axes' own background colour, and return what a legend should explain.
+
+    `scale` multiplies the size of the marks.
+    """
+    painter = _Painter(ax, scene, step, look, to_hex(ax.get_facecolor()), scale)
     painter.frame()
     regions = dict(painter.regions())
     return dict(painter.points()) | regions
@@ -63,6 +66,7 @@ class _Painter:
     step: Step
     look: Look
     paper: str
+    scale: float
 
     @property
     def ink(self) -> str:
@@ -83,7 +87,7 @@ class _Painter:
         return self.ink if self.look.grey else colour(label)
 
     def frame(self) -> None:
-        ax, window = self.ax, self.scene.window
+        ax, window = self.ax, self.scene.view or self.scene.window
         ax.set(xlim=(window.left, window.right), ylim=(window.bottom, window.top))
         if self.scene.equal_axes:
             ax.set_aspect("equal")
@@ -96,7 +100,7 @@ class _Painter:
                     as_text(tick)
 
     def regions(self) -> Iterator[tuple[str, Artist]]:
-        scene, window, truth = self.scene, self.scene.window, self.scene.truth
+        scene, window, truth = self.scene, self.scene.view or self.scene.window, self.scene.truth
         if scene.abstains and (self.step.abstention or not self.step.statements):
             size = window.right - window.left, window.top - window.bottom
             hatching: dict[str, Any] = {
@@ -155,10 +159,10 @@ class _Painter:
             *self.scene.points.places[rows].T,
             linestyle="none",
             marker=_MARKERS[shape],
-            markersize=size,
+            markersize=size * self.scale,
             color=tint,
             markerfacecolor=tint if filled else "none",
-            markeredgewidth=0 if filled else 0.9,
+            markeredgewidth=0 if filled else 0.9 * self.scale,
             zorder=3,
         )
         return self.ax.add_line(marks)

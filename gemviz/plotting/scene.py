@@ -4,13 +4,15 @@ A painter reads a scene, and works out nothing about the learner.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import astuple, dataclass, field
+from math import inf
 from typing import Self
 
 from gemviz.arrays import Floats, Ints
 from gemviz.data.sample import Window
 from gemviz.experiments.truth import Estimate
-from gemviz.fields import FlagField, Reader
+from gemviz.fields import ChoiceField, Field, FlagField, Reader
 from gemviz.formatting import interval, percent, scientific
 from gemviz.learners.certificate import Certificate
 
@@ -175,7 +177,8 @@ class Scene:
             f"{kind} {step.statements[self.beta].interval} at β = {scientific(self.beta)}",
         ]
         if step.abstention:
-            parts.append(f"abstains on {percent(step.abstention)}")
+            among = "" if step.risk else " of the examples"
+            parts.append(f"abstains on {percent(step.abstention)}{among}")
         if both := step.statements[self.beta].with_abstentions:
             parts.append(f"wrong or abstains {both}")
         if self.illustrative:
@@ -199,6 +202,30 @@ ONLY_COMPRESSION = FlagField(
     label="Keep only the compression set",
     help="Fades the other examples, and learns again without them.",
     default=False,
+)
+
+
+class _WindowField(Field[Window | None]):
+    def parse(self, text: str) -> Window | None:
+        if not text:
+            return None
+        with suppress(ValueError):
+            left, right, bottom, top = map(float, text.split(","))
+            if -inf < left < right < inf and -inf < bottom < top < inf:
+                return Window(left, right, bottom, top)
+        raise self.refusal(text, "the left, right, bottom and top, such as -1,1,0,2")
+
+    def spell(self, value: Window | None) -> str:
+        return ",".join(f"{edge:.9g}" for edge in astuple(value)) if value else ""
+
+
+ZOOM = _WindowField("zoom", "Zoom", "The part of the plane that is shown.", None)
+VIEW = ChoiceField(
+    name="view",
+    label="View",
+    help="The classifier, how the kernel measures distance, or the space in which balls are round.",
+    default="regions",
+    options={"regions": "Regions", "distances": "Distances", "space": "Feature space"},
 )
 
 

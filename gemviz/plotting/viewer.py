@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from gemviz.arrays import Ints
+from gemviz.data.edits import History
 from gemviz.data.sample import Window
 from gemviz.experiments.truth import Estimate
 from gemviz.fields import NumberField
@@ -58,6 +59,7 @@ def pack_show(exhibit: Exhibit, scenes: Sequence[Scene], height: str) -> Json:
         "card": exhibit.card,
         "replay": exhibit.step is not None,
         "step": exhibit.step or 0,
+        "zoom": exhibit.zoom and astuple(exhibit.zoom),
         "height": height,
     }
 
@@ -82,6 +84,13 @@ def pack_card(
         },
         "statement": astuple(statement),
     }
+
+
+def pack_editing(history: History, *, unfolded: bool) -> Json:
+    """What a show needs for its points to be edited."""
+    classes = pack_classes([*map(palette.class_name, history.sample.drawable_classes)])
+    editing = {"classes": classes, "canUndo": history.can_undo, "unfolded": unfolded}
+    return {"editing": editing, "receipt": history.receipt}
 
 
 def _rates(risk: Estimate | None, abstention: float) -> Json:

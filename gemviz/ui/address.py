@@ -14,11 +14,13 @@ from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
+from gemviz.data.edits import EDITS
+from gemviz.links import migrated
 from gemviz.ui import TITLES, script, state
 from gemviz.ui.components import mount
 from gemviz.ui.state import LECTURE_NAMES, SHARED, Phase, Run, Texts
 
-_MOST_PARAMETERS = 200
+_MOST_PARAMETERS, _MOST_KEPT = 200, 60
 
 
 @dataclass
@@ -29,6 +31,7 @@ class _AddressBar:
     received: Texts | None = None  # with the last run
     written: deque[Texts] = field(default_factory=lambda: deque(maxlen=64))
     followed_id: int | None = None  # of the browser's last request to go Back or Forward
+    has_restored: bool = False  # whether the browser has sent what it kept of an earlier visit
 
 
 def _bar() -> _AddressBar:
@@ -44,32 +47,19 @@ def arrive(route: str, steps: Collection[str]) -> None:
     visit, bar, link = state.visit(), _bar(), st.query_params.to_dict()
     new_page, visit.run = route != visit.run.route, Run(route, steps)
     if link and (new_page or (link != bar.received and link not in bar.written)):
-        _follow(link, whole=not new_page)
+        _follow(link)
     bar.received = link
 
 
-def _follow(link: Mapping[str, str], *, whole: bool) -> None:
-    """Take the link's settings. It replaces the page's own if it names any, or is `whole`."""
+def _follow(link: Mapping[str, str]) -> None:
+    """A link gives the same page whatever was done before. Going Back forgets less."""
     visit, route = state.visit(), state.run().route
     given = migrated(route, dict(islice(link.items(), _MOST_PARAMETERS)))
-    own = {name: text for name, text in given.items() if name not in SHARED}
-    state.forget(*LECTURE_NAMES)
-    visit.links[route] = given
-    visit.shared |= {name: text for name, text in given.items() if name in SHARED}
-    if own or whole:
-        visit.by_page[route] = own
-    visit.scopes = {name: scope for name, scope in visit.scopes.items() if name not in given}
-
-
-def migrated(route: str, link: Texts) -> Texts:
-    """A stored link in today's spelling. The shared learner, `algorithm`, was once `method`."""
-    link = dict(link)
-    if route == "coverage" and "method" in link:
-        link.setdefault("algorithm", link.pop("method"))
-    if "controls" in link:
-        names = link["controls"].split(",")
-        link["controls"] = ",".join("algorithm" if name == "method" else name for name in names)
-    return link
+    if link in _bar().written:
+        visit.take(given)
+    else:
+        visit.links[route] = visit.last_link = given
+        visit.start_from(given)
 
 
 def publish(*, complete: bool) -> None:
@@ -87,6 +77,8 @@ def publish(*, complete: bool) -> None:
     link |= {name: given[name] for name in run.defaults if name in given}
     if not complete:
         link |= own
+    if run.edits:
+        link[EDITS.name] = run.edits
     if not bar.written or link != bar.written[-1]:
         bar.written.append(link)
     shown = {
@@ -96,17 +88,27 @@ def publish(*, complete: bool) -> None:
         "routes": list(TITLES),
         "visit": bar.visit_id,
         "followed": bar.followed_id,
+        "kept": dict([*(visit.kept | visit.restored).items()][-_MOST_KEPT:]),
+        "restored": bar.has_restored,
+        # Always new, so that the browser hears of every run.
+        "run": secrets.token_hex(4),
     }
     mount("address", "address", shown, _receive)
 
 
 def _receive(event: Any) -> None:
-    """The visitor has gone Back or Forward, or the server has lost their visit."""
+    """The visitor has gone Back or Forward, or has come from an earlier visit in this tab."""
+    visit, bar = state.visit(), _bar()
     match event:
-        case {"query": str(query), "id": number, "expired": expired}:
-            _follow(dict(parse_qsl(query, keep_blank_values=True)), whole=True)
-            _bar().followed_id = number
-            state.visit().expired |= bool(expired)
+        case {"query": str(query), "id": number, "expired": expired} if number != bar.followed_id:
+            _follow(dict(parse_qsl(query, keep_blank_values=True)))
+            bar.followed_id = number
+            visit.expired |= bool(expired)
+    match event:
+        case {"kept": dict(kept)} if not bar.has_restored:
+            lists = ((key, texts) for key, texts in kept.items() if isinstance(texts, list))
+            visit.restored = {key: [*map(str, texts)] for key, texts in islice(lists, _MOST_KEPT)}
+            bar.has_restored = True
 
 
 def link_to(route: str, label: str, texts: Mapping[str, str] | None = None) -> None:
@@ -115,9 +117,9 @@ def link_to(route: str, label: str, texts: Mapping[str, str] | None = None) -> N
 
 
 def go_to(route: str, texts: Mapping[str, str]) -> None:
-    """Open another page with these settings. Call it from a page's body, not from a callback."""
+    """Change these shared settings, and open another page. Call it from a page's body."""
     bar, state.run().route = _bar(), route
-    _follow(_in_lecture(texts), whole=False)
+    state.write_texts(texts)
     # Streamlit gives its parameters to the page being left, as an entry in the history, unless
     # they are that page's address already.
     leaving = bar.written[-1] if bar.written else bar.received or {}

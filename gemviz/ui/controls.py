@@ -1,9 +1,10 @@
 """A control for every kind of field."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from gemviz.errors import InputError
 from gemviz.fields import ChoiceField, ChoicesField, Field, FlagField, NumberField, T, TextField
@@ -72,7 +73,7 @@ def control(
         _widget(field, options, buttons=buttons)
     if refused:
         st.error(plain(refused.message))
-    elif note:
+    elif note and not lecture.lecturing():  # It may be the answer to the lecturer's question.
         st.caption(plain(note))
     return value
 
@@ -143,3 +144,17 @@ def _slider(
 
 def clear_refusals() -> None:
     st.session_state.get("refusals", {}).clear()
+
+
+def is_refused(*fields: Field[Any]) -> bool:
+    """Whether the box of one of these fields holds an entry that was refused."""
+    return any(f"field-{field.name}" in st.session_state.get("refusals", {}) for field in fields)
+
+
+def fold(label: str, fields: Iterable[Field[Any]]) -> DeltaGenerator:
+    """A place for lesser controls. It is open if the visitor's link sets one of `fields`."""
+    if lecture.lecturing():
+        return st.container()
+    link, usual = state.visit().last_link, {f.name: f.spell(f.default) for f in fields}
+    opened = any(link.get(name, text) != text for name, text in usual.items())
+    return st.expander(label, expanded=opened, type="compact", key=f"fold-{label}-{opened}")

@@ -10,6 +10,8 @@ from gemviz.ui import state
 
 _STYLE = """<style>
 html { font-size: clamp(18px, 1.36vw, 27px) !important; }
+/* Streamlit keeps a sidebar that has been emptied. On a phone it also holds the menu of pages. */
+[data-testid="stSidebar"]:not(:has([data-testid="stSidebarNav"])) { display: none; }
 [data-testid="stHeader"] * { font-size: clamp(13px, 1.1vw, 22px); }
 .st-key-lecture > div > div > .stColumn {
   &:first-child { flex: 0 0 13.5rem; }
@@ -65,6 +67,11 @@ def _choose() -> None:
     state.write(CONTROLS, ",".join(st.session_state["lecture-controls"]))
 
 
+def _start() -> None:
+    state.write(LECTURE, True)
+    state.mark_start()
+
+
 def switch() -> None:
     """Draw the way into or out of lecture mode, listing the controls that this page has."""
     if lecturing():
@@ -81,7 +88,7 @@ def switch() -> None:
     st.session_state["lecture-controls"] = [
         name for name in state.read(CONTROLS).split(",") if name in offered
     ]
-    panel.button("Start lecture mode", type="primary", on_click=state.write, args=(LECTURE, True))
+    panel.button("Start lecture mode", type="primary", on_click=_start)
     panel.caption(f"{LECTURE.help} Then copy the address bar to keep the link.")
     panel.multiselect(
         CONTROLS.label,

@@ -1,20 +1,19 @@
 """What every page does before and after its own work."""
 
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 import streamlit as st
 
 from gemviz import limits
-from gemviz.data.sample import Sample
 from gemviz.data.tables import FEATURE_NAMES, STANDARDISE
 from gemviz.errors import InputError
 from gemviz.kernels import Linear
 from gemviz.kernels.base import embed
 from gemviz.kernels.catalogue import kernel_title
 from gemviz.learners.catalogue import ALGORITHM, LEARNERS, read_learner
-from gemviz.settings import DATASET, Settings
+from gemviz.settings import DATASET, DataSettings, Settings
 from gemviz.ui import TITLES, address, editing, lecture, navigation, sidebar, state
 from gemviz.ui.components import WEB, serve_files
 from gemviz.ui.elements import plain
@@ -79,15 +78,13 @@ def current_settings() -> Settings:
     return usable(_read_settings(generated_only=False))
 
 
-def current_sample(settings: Settings) -> Sample:
-    """The sample with the visitor's hand edits. It may be empty."""
-    return editing.history(settings.data).sample
-
-
 def _read_settings(generated_only: bool) -> Settings:
     """The visitor's settings, with stand-ins for a dataset or a scaling that cannot be had."""
     dataset = state.read(DATASET)
     state.keep_per(dataset, *FEATURE_NAMES)
+    if dataset in sidebar.offered_datasets(generated_only=False):
+        with suppress(InputError):
+            editing.link_edits(DataSettings.read(state.read, state.upload()))
     if dataset not in sidebar.offered_datasets(generated_only):
         if generated_only:
             reason = f"{DATASET.title(dataset)} has no known true risk, which this page needs."
@@ -105,13 +102,13 @@ def _read_settings(generated_only: bool) -> Settings:
         settings.data.sample()
     except InputError as error:
         state.stand_in(STANDARDISE, False, str(error))
-        return Settings.read(state.read, state.upload())
-    return settings
+        settings = Settings.read(state.read, state.upload())
+    return replace(settings, edits=editing.history(settings.data).edits)
 
 
 def usable(settings: Settings) -> Settings:
     """These settings or, if they fail on the sample, the nearest that work, with a notice."""
-    sample, chosen = current_sample(settings), settings.learner
+    sample, chosen = settings.sample(), settings.learner
     usual = read_learner(ALGORITHM.default, chosen.kernel, state.read)
     kernels = (chosen.kernel, st.session_state.get("good-kernel", Linear()), Linear())
     failure = None

@@ -9,7 +9,6 @@ picture leads its page, a change first runs only that picture's fragment, for a 
 pages it starts at the second stage. The browser asks for each later stage.
 """
 
-import math
 import secrets
 from collections.abc import Callable, Mapping
 from enum import Enum, auto
@@ -18,19 +17,21 @@ from weakref import WeakKeyDictionary
 
 import streamlit as st
 
-from gemviz.data.sample import Window
+from gemviz.data.edits import History
+from gemviz.data.sample import GENERATED_WINDOW, Window
 from gemviz.errors import InputError
 from gemviz.experiments.outcome import Outcome
 from gemviz.fields import Field
 from gemviz.plotting.exhibit import REPLAY, Exhibit
-from gemviz.plotting.palette import class_name
-from gemviz.plotting.viewer import Json, pack_classes, pack_show
-from gemviz.ui import state
+from gemviz.plotting.scene import ZOOM
+from gemviz.plotting.viewer import Json, pack_editing, pack_show
+from gemviz.ui import lecture, state
 from gemviz.ui.components import mount
-from gemviz.ui.editing import History
 from gemviz.ui.state import Phase
 from gemviz.ui.worker import PAGE_RUNS
 
+# The key of a page's main viewer, whose zoom is part of the link. Each page has its own.
+MAIN = "main"
 SHARED_SLIDERS = {"d": "d", "beta": "beta"}
 
 _LEADING_FRAGMENT = "leading-picture"
@@ -62,16 +63,15 @@ def show_pictures(
     """
     outcomes = [picture for picture in exhibit.pictures if isinstance(picture, Outcome)]
     frame = _frame_id(exhibit)
-    zoomed_frame, zoom = st.session_state.get(f"zoom-{key}", (None, None))
-    zoom = zoom if zoomed_frame == frame else None
-    edition = _edition_id(exhibit, zoom)
+    exhibit = zoomed(exhibit, key)
+    edition = _edition_id(exhibit)
     # What the browser must quote to get EVERY_STEP, so that a late request is ignored.
     has_steps = outcomes and (follow or exhibit.step is not None)
     request = f"{edition} {[(each.step, each.beta) for each in outcomes]}" if has_steps else None
 
     def packed(detail: Detail) -> Json:
         every_step, sketch = detail is Detail.EVERY_STEP, detail is Detail.SKETCH
-        scenes = exhibit.scenes(every_step=every_step, view=zoom, sketch=sketch)
+        scenes = exhibit.scenes(every_step=every_step, sketch=sketch)
         return pack_show(exhibit, scenes, height) | {"edition": edition}
 
     def receive(events: list[Any]) -> None:
@@ -79,7 +79,7 @@ def show_pictures(
             try:
                 match event:
                     case {"zoom": edges}:
-                        st.session_state[f"zoom-{key}"] = frame, _window(edges)
+                        _keep_zoom(exhibit, key, ZOOM.parse(",".join(map(str, edges or ()))))
                     case {"step": int(step)}:
                         state.write(replay, step)
                     case {"point": int(point)} if on_point:
@@ -102,11 +102,10 @@ def show_pictures(
         "frame": frame,
         "retraces": len(outcomes) == len(exhibit.pictures),
         "clickable": on_point is not None,
-        "editing": _editing(history) if history else None,
-        "receipt": history.receipt if history else None,
+        **(pack_editing(history, unfolded=lecture.lecturing()) if history else {"receipt": None}),
     }
-    part = {"key": key, "apart": apart}
-    mount("pictures", key, part | {"role": "pictures", "sent": sent}, receive)
+    part = {"key": _host(key), "apart": apart}
+    mount("pictures", _host(key), part | {"role": "pictures", "sent": sent}, receive)
     # Even on an empty canvas. When runs of an outer fragment follow closely, Streamlit may send an
     # inner one's messages without those that made its place, and the page then stops.
     if request or follow:
@@ -114,9 +113,36 @@ def show_pictures(
             _offer_every_step(part, request, lambda: packed(Detail.EVERY_STEP))
 
 
+def zoomed(exhibit: Exhibit, key: str) -> Exhibit:
+    """The exhibit as the viewer `key` shows it."""
+    if _links_zoom(exhibit, key):
+        state.keep_per(_axes(exhibit), ZOOM.name)
+        return exhibit.zoomed_to(state.read(ZOOM))
+    frame, zoom = st.session_state.get(f"zoom-{key}", (None, None))
+    return exhibit.zoomed_to(zoom if frame == _frame_id(exhibit) else None)
+
+
+def _keep_zoom(exhibit: Exhibit, key: str, zoom: Window | None) -> None:
+    if not _links_zoom(exhibit, key):
+        st.session_state[f"zoom-{key}"] = _frame_id(exhibit), zoom
+    elif zoom:
+        state.write(ZOOM, zoom)
+    else:
+        state.forget(ZOOM.name)
+
+
+def _links_zoom(exhibit: Exhibit, key: str) -> bool:
+    """A zoom on the visitor's table would tell of its numbers."""
+    return key == MAIN and not exhibit.private
+
+
 def place(key: str, role: Literal["card", "tools"]) -> None:
     """Put a part of the viewer `key` here."""
-    mount("pictures", f"{key}-{role}", {"key": key, "apart": True, "role": role})
+    mount("pictures", f"{key}-{role}", {"key": _host(key), "apart": True, "role": role})
+
+
+def _host(key: str) -> str:
+    return f"{key}-{state.run().route}" if key == MAIN else key
 
 
 @st.fragment(key=_LEADING_FRAGMENT)
@@ -162,29 +188,19 @@ def _offer_every_step(part: Json, request: str | None, every_step: Callable[[], 
     mount("pictures", key, part | {"role": "steps", "sent": sent}, receive)
 
 
-def _frame_id(exhibit: Exhibit) -> str:
-    """Names the axes. A zoom is kept until they change, or the visitor presses Reset."""
+def _axes(exhibit: Exhibit) -> str:
     first = exhibit.pictures[0]
-    axes = (
-        (first.sample.window, first.sample.features) if isinstance(first, Outcome) else first.axes
-    )
-    return f"{axes} {st.session_state.get('resets', 0)}"
+    names = first.sample.features if isinstance(first, Outcome) else [a.title for a in first.axes]
+    return f"{exhibit.window} {list(names)}" if exhibit.window != GENERATED_WINDOW else ""
 
 
-def _edition_id(exhibit: Exhibit, zoom: Window | None) -> str:
+def _frame_id(exhibit: Exhibit) -> str:
+    """The viewer keeps its own zoom until this changes."""
+    return f"{_axes(exhibit)} {state.visit().fresh_starts}"
+
+
+def _edition_id(exhibit: Exhibit) -> str:
     """Names all that is drawn, except d and β. The viewer keeps every step until it changes."""
     sources = [each.run if isinstance(each, Outcome) else each for each in exhibit.pictures]
     ids = [_object_ids.setdefault(source, secrets.token_hex(6)) for source in sources]
-    return f"{ids} {zoom} {exhibit.look} {exhibit.data_title}"
-
-
-def _editing(history: History) -> Json:
-    names = [*map(class_name, history.sample.drawable_classes)]
-    return {"classes": pack_classes(names), "canUndo": history.can_undo}
-
-
-def _window(edges: list[float] | None) -> Window | None:
-    match edges:
-        case [left, right, bottom, top] if all(map(math.isfinite, (left, right, bottom, top))):
-            return Window(left, right, bottom, top) if left < right and bottom < top else None
-    return None
+    return f"{ids} {exhibit.zoom} {exhibit.look} {exhibit.data_title}"

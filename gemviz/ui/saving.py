@@ -5,27 +5,17 @@ from mimetypes import types_map
 
 import streamlit as st
 
-from gemviz.data.sample import Sample
+from gemviz.errors import InputError
 from gemviz.experiments.contenders import Contender
 from gemviz.fields import reader
 from gemviz.plotting.exhibit import Exhibit
-from gemviz.plotting.export import (
-    FORMAT,
-    HEIGHT,
-    INSTALL,
-    POINTS_FILE,
-    TITLE,
-    WIDTH,
-    exhibit_file,
-    needs_points_file,
-    points_table,
-    script_for,
-)
+from gemviz.plotting.export import FORMAT, HEIGHT, TITLE, WIDTH, check_size, exhibit_file
 from gemviz.plotting.scene import GREY
+from gemviz.plotting.script import INSTALL, POINTS_FILE, points_table, script_for
 from gemviz.settings import Settings
 from gemviz.ui import lecture, state
-from gemviz.ui.controls import control
-from gemviz.ui.elements import download, download_table
+from gemviz.ui.controls import control, is_refused
+from gemviz.ui.elements import download, download_table, plain
 
 
 def offer_files(exhibit: Exhibit, *, with_greys: bool = True) -> None:
@@ -46,6 +36,12 @@ def offer_files(exhibit: Exhibit, *, with_greys: bool = True) -> None:
         if exhibit.private:
             st.warning("The file holds two columns and the label of your table's rows.")
         read = reader(state.texts())
+        ready = not is_refused(TITLE, *[WIDTH, HEIGHT] * (kind != "html"))
+        try:
+            check_size(exhibit, kind, read)
+        except InputError as error:
+            ready = False
+            st.error(plain(error))
         st.download_button(
             "Save as a web page" if kind == "html" else f"Save as {FORMAT.title(kind)}",
             lambda: exhibit_file(exhibit, kind, read),
@@ -53,19 +49,29 @@ def offer_files(exhibit: Exhibit, *, with_greys: bool = True) -> None:
             mime=types_map[f".{kind}"],
             on_click="ignore",
             type="primary",
+            disabled=not ready,
         )
         if kind == "gif":
             st.caption("It takes a few seconds to draw the frames.")
 
 
-def offer_code(settings: Settings, sample: Sample, contenders: Sequence[Contender] = ()) -> None:
+def explain_saving(view: str, usual_view: str) -> None:
+    """In place of the menus, for a view that is a chart."""
+    if lecture.shown("save", "Save"):
+        st.popover("Save").markdown(
+            f"**{view}** is saved by the PNG and SVG buttons under it. A web page, a PDF, a GIF "
+            f"and the code can be had only of **{usual_view}**."
+        )
+
+
+def offer_code(settings: Settings, exhibit: Exhibit, contenders: Sequence[Contender] = ()) -> None:
     if not lecture.shown("code", "Get the code"):
         return
     panel = st.popover("Get the code", key="code-panel", on_change="rerun")
     if not panel.open:
         return
-    script = script_for(settings, sample, contenders)
-    beside = f" Save {POINTS_FILE}.csv beside it." if needs_points_file(settings, sample) else ""
+    script, sample = script_for(settings, exhibit, contenders), settings.sample()
+    beside = f" Save {POINTS_FILE}.csv beside it." if exhibit.private else ""
     panel.markdown(f"This script prints the numbers and draws the picture. {INSTALL}{beside}")
     panel.code(script, wrap_lines=True)
     with panel.container(horizontal=True):

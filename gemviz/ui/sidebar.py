@@ -25,9 +25,9 @@ from gemviz.settings import (
     why_idle,
 )
 from gemviz.ui import editing, lecture, state
-from gemviz.ui.controls import clear_refusals, control
+from gemviz.ui.controls import clear_refusals, control, fold
 
-EVERYTHING = ("data", "learner", "kernel", "d", "beta")
+EVERYTHING = ("data", "kernel", "d", "beta")
 
 # Raises an InputError for a kernel that cannot measure the page's data.
 KernelCheck = Callable[[Kernel], object]
@@ -65,24 +65,27 @@ def draw(
     generated_only: bool = False,
     learners: Collection[str] = LEARNERS,
 ) -> None:
-    """Draw `parts` of EVERYTHING. Without "learner", the page is taken to show the default one."""
-    kind = LEARNERS[state.read(ALGORITHM) if "learner" in parts else ALGORITHM.default]
+    """Draw `parts` of EVERYTHING."""
+    kind = LEARNERS[state.read(ALGORITHM)]
+    # In one container, so that the fold below keeps its place and so stays open.
+    with st.container():
+        if "data" in parts:
+            _dataset(data, offered_datasets(generated_only))
+        if "kernel" in parts:
+            kernel_choice(kind, measures(data))
+        own()
+        if "d" in parts and D in kind.settings:
+            control(D)
+        if "beta" in parts:
+            control(BETA)
+        if "data" in parts:
+            _buttons(data)
+    sampling = [f for f in data.sampling_fields if f is not NOISE or "own-noise" not in parts]
     if "data" in parts:
-        _dataset(data, offered_datasets(generated_only))
-    if "learner" in parts:
-        learner_choice(learners)
-    if "kernel" in parts:
-        kernel_choice(kind, measures(data))
-    own()
-    if "d" in parts and D in kind.settings:
-        control(D)
-    if "beta" in parts:
-        control(BETA)
-    if "data" in parts:
-        for field in data.sampling_fields:
-            if field is not NOISE or "own-noise" not in parts:
+        with fold("Learner and sample", [ALGORITHM, *sampling]):
+            learner_choice(learners)
+            for field in sampling:
                 control(field)
-        _buttons(data)
 
 
 def measures(data: DataSettings) -> KernelCheck:
@@ -158,7 +161,8 @@ def _buttons(data: DataSettings) -> None:
                 else "Picks a new initial example."
             )
             st.button("New sample", on_click=new_sample, width="stretch", help=about)
-        about = "Returns every setting to the paper's experiment, without hand edits."
+        start = "this link's" if lecture.lecturing() else "the paper's experiment"
+        about = f"Returns every setting to {start}. Undo brings hand edits back."
         st.button("Reset", on_click=_reset, width="stretch", help=about)
 
 
@@ -171,7 +175,5 @@ def new_sample() -> None:
 
 
 def _reset() -> None:
-    state.reset()
-    editing.history(DataSettings()).discard()
+    state.reset(to_link=lecture.lecturing())
     clear_refusals()
-    st.session_state["resets"] = st.session_state.get("resets", 0) + 1

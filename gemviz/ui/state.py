@@ -14,6 +14,7 @@ from typing import Any
 
 import streamlit as st
 
+from gemviz.data.edits import EDITS
 from gemviz.data.tables import FEATURE_NAMES, Table
 from gemviz.errors import InputError
 from gemviz.fields import Field, T
@@ -42,6 +43,7 @@ class Run:
     phase: Phase = Phase.DRAWING
     defaults: Texts = field(default_factory=dict)  # of the settings that it has read
     stand_ins: Texts = field(default_factory=dict)  # what it uses in place of the visitor's values
+    edits: str = ""  # the visitor's hand edits, as the address is to show them
     has_leading_picture: bool = False  # see pictures.py
 
 
@@ -52,9 +54,16 @@ class Visit:
     shared: Texts = field(default_factory=dict)
     by_page: dict[str, Texts] = field(default_factory=dict)
     links: dict[str, Texts] = field(default_factory=dict)  # the last one followed to each page
+    last_link: Texts = field(default_factory=dict)
+    fresh_starts: int = 0  # links followed and presses of Reset, after which the viewer starts anew
+    linked_edits: str | None = None  # a link's hand edits, until the page has found their sample
     unclaimed: Texts | None = None  # what the first link held for pages other than its own
-    scopes: dict[str, Hashable] = field(default_factory=dict)  # see `keep_per`
-    saved_by_scope: dict[tuple[str, Hashable], str | None] = field(default_factory=dict)
+    scopes: dict[tuple[str, str], Hashable] = field(default_factory=dict)  # see `keep_per`
+    saved_by_scope: dict[Hashable, str | None] = field(default_factory=dict)
+
+    # What the browser's tab keeps for the next visit, and what it has brought from the last.
+    kept: dict[str, list[str]] = field(default_factory=dict)
+    restored: dict[str, list[str]] = field(default_factory=dict)
 
     notices_due: list[str] = field(default_factory=list)
     notices_shown: list[str] = field(default_factory=list)
@@ -70,6 +79,26 @@ class Visit:
 
     def holder(self, name: str) -> Texts:
         return self.shared if name in SHARED else self.own
+
+    def start_from(self, link: Texts) -> None:
+        """Take a link's settings in place of the shared ones and this page's own."""
+        self.shared.clear()
+        self.take(link)
+        self.linked_edits = link.get(EDITS.name, "")
+        self.fresh_starts += 1
+
+    def take(self, link: Texts) -> None:
+        """As `start_from`, but shared settings that the link does not name stay, as do edits."""
+        for name in LECTURE_NAMES:
+            self.shared.pop(name, None)
+        self.by_page[self.run.route] = {}
+        for name in link.keys() - {EDITS.name}:
+            self.holder(name)[name] = link[name]
+            self.scopes.pop(self.owned(name), None)
+
+    def owned(self, name: str) -> tuple[str, str]:
+        """A setting's name, after the page that owns it, if one does."""
+        return "" if name in SHARED else self.run.route, name
 
 
 def visit() -> Visit:
@@ -141,11 +170,12 @@ def keep_per(scope: Hashable, *names: str) -> None:
     """Give these settings a separate value for each `scope`, such as each dataset."""
     current = visit()
     for name in names:
-        before, current.scopes[name] = current.scopes.get(name, scope), scope
+        key = current.owned(name)
+        before, current.scopes[key] = current.scopes.get(key, scope), scope
         if before != scope:
             holder, saved = current.holder(name), current.saved_by_scope
-            saved[name, before] = holder.pop(name, None)
-            if (text := saved.pop((name, scope), None)) is not None:
+            saved[key, before] = holder.pop(name, None)
+            if (text := saved.pop((key, scope), None)) is not None:
                 holder[name] = text
 
 
@@ -155,10 +185,21 @@ def forget(*names: str) -> None:
         visit().holder(name).pop(name, None)
 
 
-def reset() -> None:
-    """Return the shared settings and this page's to their defaults, staying at the same step."""
-    forget(*texts().keys() - {*LECTURE_NAMES, *run().steps})
-    visit().saved_by_scope.clear()
+def reset(*, to_link: bool) -> None:
+    """Return the settings to their defaults or to the last link's, staying at the same step."""
+    current = visit()
+    shared = {name: text for name, text in current.last_link.items() if name in SHARED}
+    link = (followed_link() or shared) if to_link else {}
+    staying = {*LECTURE_NAMES, *run().steps}
+    current.start_from(link | {name: text for name, text in texts().items() if name in staying})
+    current.saved_by_scope.clear()
+
+
+def mark_start() -> None:
+    """Count the present settings as the link that the visitor came by."""
+    current = visit()
+    current.last_link = texts() | {EDITS.name: run().edits}
+    current.links = {run().route: current.last_link}
 
 
 def notify(message: str) -> None:

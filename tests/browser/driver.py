@@ -159,6 +159,21 @@ class App:
     def query(self):
         return dict(parse_qsl(urlsplit(self.page.url).query))
 
+    def unfold(self):
+        """Open the folds of lesser controls, and the editing tools."""
+        folds = self.page.locator('[class*="st-key-fold-"] details:not([open]) > summary')
+        tools = self.page.get_by_role("button", name="Edit points")
+        while (closed := folds.or_(tools).locator("visible=true")).count():
+            closed.first.click()
+            self.page.wait_for_timeout(100)
+        return self
+
+    def _in_view(self, target):
+        target = target.locator("visible=true")
+        if not target.count():
+            self.unfold().settle()
+        return target.first
+
     def click(self, name):
         """A button, a tab, a link or one of a row of choices."""
         button, radio, tab, link = (
@@ -166,28 +181,39 @@ class App:
             for role in ("button", "radio", "tab", "link")
         )
         labelled = self.page.locator("button").filter(has=self.page.get_by_text(name, exact=True))
-        button.or_(radio).or_(tab).or_(link).or_(labelled).locator("visible=true").first.click()
+        self._in_view(button.or_(radio).or_(tab).or_(link).or_(labelled)).click()
         return self.settle()
 
     def toggle(self, label):
-        self.page.get_by_text(label, exact=True).locator("visible=true").first.click()
+        self._in_view(self.page.get_by_text(label, exact=True)).click()
         return self.settle()
 
     def choose(self, label, option):
-        menu = self.page.get_by_role("combobox", name=label)
+        menu = self._in_view(self.page.get_by_role("combobox", name=label))
         menu.click()
         menu.fill(option)
         self.page.get_by_role("option", name=option, exact=True).click()
         return self.settle()
 
-    def type(self, label, text):
-        """Into a text box, or into the box beside a slider."""
-        box = self.page.get_by_role("textbox", name=label).or_(
-            self.page.get_by_role("spinbutton", name=label)
-        )
+    def fill(self, label, text):
+        """Type into a text box, or into the box beside a slider, and stay in it."""
+        boxes = (self.page.get_by_role(role, name=label) for role in ("textbox", "spinbutton"))
+        box = self._in_view(next(boxes).or_(next(boxes)))
         box.click()
         box.fill(str(text))
-        box.press("Enter")
+        return box
+
+    def type(self, label, text):
+        self.fill(label, text).press("Enter")
+        return self.settle()
+
+    def drag(self, start, end):
+        """Between two places of the picture."""
+        self.page.mouse.move(*self.on_screen(*start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.on_screen(*end), steps=4)
+        self.page.mouse.up()
+        self.page.wait_for_timeout(250)
         return self.settle()
 
     def download(self, name, index=0):

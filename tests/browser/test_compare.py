@@ -22,10 +22,8 @@ def test_opens_as_figures_2_and_3_and_pays_for_the_choice(visit):
     assert "Linear\n\nk = 35 · risk 2.87% to 13.77%" in app.text
     assert "Lifted\n\nk = 11 · risk 0.25% to 6.85%" in app.text
     adjusted = interval(*risk_interval(11, 500, 1e-4 / 2))
-    assert (
-        f"Best of 2 on this sample: Lifted. With confidence 99.99%, its risk is {adjusted}"
-        in app.text
-    )
+    verdict = f"Best of 2 on this sample: Lifted with weight = 1. Its risk is {adjusted}."
+    assert app.text.index(verdict) < app.text.index("k = 11")
     app.click("Add a kernel").choose("Kernel 3", "Polynomial")
     table = saved_table(app.settle(), "Table as CSV")
     ks = [
@@ -61,6 +59,8 @@ def test_confirming_fits_the_best_on_a_fresh_sample(visit):
     certificate = fitted(fresh.points, fresh.labels, "lifted").certificate(beta=1e-4)
     ends = interval(certificate.lower, certificate.upper)
     assert f"k = {certificate.k}, and the risk is {ends}" in app.text
+    app.page.reload()
+    assert f"Lifted with weight = 1, d = 50, on a fresh sample (seed {seed})" in app.settle().text
     assert "Confirm on a fresh sample" not in app.text
     assert counts(app.click("Open that classifier on Explore")) == (certificate.k, 500)
     assert app.query["seed"] == str(seed)

@@ -56,3 +56,51 @@ def test_pictures_and_code(visit, page):
     app.page.keyboard.press("Escape")
     assert "pip install" in app.settle().click("Get the code").download("Script").decode()
     assert app.download("Points as CSV").count(b"\n") == 32
+
+
+@pytest.mark.parametrize("press_ms", [0, 120])
+def test_what_was_just_typed_is_saved(visit, press_ms):
+    app = visit("?n=30").click("Save").click("SVG")
+    save = app.page.get_by_role("button", name="Save as SVG")
+    entries = [("Title", "First", ">First<"), ("Width, cm", 12.7, 'width="360pt"')]
+    for label, text, expected in [*entries, ("Title", "Second", ">Second<")]:
+        app.fill(label, text)
+        with app.page.expect_download() as download:
+            save.click(delay=press_ms)
+        assert expected in download.value.path().read_text("utf-8")
+
+
+def test_a_refused_entry_saves_nothing_and_says_why(visit):
+    app, files = visit("?n=30").click("Save"), []
+    app.page.on("download", lambda file: files.append(file))
+    app.fill("Title", "x" * 201)
+    app.page.get_by_role("button", name="Save as a web page").click()
+    app.page.get_by_text("at most 200 characters").wait_for()
+    app.settle().page.wait_for_timeout(300)
+    assert files == []
+
+
+def test_a_button_acts_on_what_was_just_typed_beside_it(visit):
+    app = visit("?n=40").with_every_step()
+    app.fill("Exact value of Step limit d", 3)
+    app.page.get_by_role("button", name="New sample").click(delay=80)
+    app.page.wait_for_function("!location.search.includes('seed=1226')")
+    assert app.settle().query["d"] == "3"
+
+
+def test_a_view_that_cannot_be_saved_as_a_page_says_so(visit):
+    app = visit("?view=distances").click("Save")
+    assert "PNG and SVG buttons" in app.page.get_by_test_id("stPopoverBody").inner_text()
+    assert app.page.get_by_role("button", name="Save as a web page").count() == 0
+
+
+def test_on_a_phone_a_menu_at_the_foot_of_the_screen_shows_its_contents(visit):
+    app = visit(size=(390, 844), touch=True)
+    for name in ("More bounds", "Save"):
+        button = app.page.get_by_role("button", name=name).locator("visible=true").first
+        button.evaluate("(button) => button.scrollIntoView({ block: 'end' })")
+        button.tap()
+        box = app.settle().page.get_by_test_id("stPopoverBody").bounding_box()
+        assert 0 <= box["y"] < box["y"] + 200 < box["y"] + box["height"] <= 845
+        app.page.keyboard.press("Escape")
+        app.settle()

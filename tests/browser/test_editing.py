@@ -7,7 +7,9 @@ import pandas as pd
 import pytest
 
 from gemviz.data import load_sample
+from gemviz.data.edits import MOST_LINKED
 from gemviz.formatting import interval
+from tests.browser.driver import Server
 from tests.browser.expected import counts, fitted, headline, paper_sample, view
 
 SAMPLE = paper_sample()
@@ -44,13 +46,8 @@ def test_add_and_undo(visit):
     assert "Illustrative" not in app.text
 
 
-def test_drag(visit):
-    app = visit().click("Drag")
-    app.page.mouse.move(*app.on_screen(*SAMPLE.points[RINGED]))
-    app.page.mouse.down()
-    app.page.mouse.move(*app.on_screen(4, 4), steps=4)
-    app.page.mouse.up()
-    points, _ = edited_points(app.settle())
+def test_a_drag_moves_a_point_with_no_tool_chosen(visit):
+    points, _ = edited_points(visit().drag(SAMPLE.points[RINGED], (4, 4)))
     assert points[RINGED] == pytest.approx([4, 4], abs=A_PIXEL)
     assert np.flatnonzero((points != SAMPLE.points).any(axis=1)).tolist() == [RINGED]
 
@@ -88,13 +85,39 @@ def test_from_a_blank_canvas_with_quick_clicks_and_the_keyboard(visit):
     assert labels.tolist() == [0, 0, 0, 0, 1]
 
 
-def test_edits_survive_a_page_switch_and_reach_nobody_else(visit):
+def test_edits_survive_a_page_switch_and_reach_others_only_by_their_link(visit):
     app = click_at(visit().click("Add"), (-1.0, 0.8))
     k, _ = counts(app)
     assert f"k = {k} · illustrative" in app.click("Compare kernels").text
     assert "guarantees nothing" in app.text
     assert counts(app.click("Explore")) == (k, 501)
-    assert counts(visit("?" + app.page.url.partition("?")[2])) == (35, 500)
+    other = visit("?" + app.page.url.partition("?")[2])
+    assert (counts(other), "Illustrative" in other.text) == ((k, 501), True)
+    assert counts(other.open("?d=50")) == (35, 500)
+    assert counts(other.click("Undo")) == (k, 501)
+
+
+def test_drawings_outlast_a_restart_of_the_server_and_a_reload(visit):
+    with Server() as first:
+        app = click_at(visit("?dataset=blank", at=first), (1, 1))
+        click_at(app.click("Class B"), (2, 3)).choose("Dataset", "Moons")
+        click_at(app, (0, 4))
+    with Server(port=first.port):
+        app.page.wait_for_event("websocket")
+        app.page.get_by_test_id("stSidebar").get_by_role("combobox").first.click(trial=True)
+        assert counts(app.settle().choose("Kernel", "Lifted"))[1] == 501
+        app.page.reload()
+        assert counts(app.settle())[1] == 501
+        assert counts(app.choose("Dataset", "Blank canvas")) == (1, 1)
+
+
+def test_the_tab_keeps_a_drawing_that_is_too_large_for_a_link(visit):
+    app = visit("?edits=" + "~".join(map(str, range(1, MOST_LINKED + 1)))).click("Add")
+    assert click_at(app, (0, 0)).query["edits"] == "unlinked"
+    assert f"at most {MOST_LINKED} edited points" in app.text
+    app.page.reload()
+    assert (counts(app.settle())[1], "cannot carry" in app.text) == (501 - MOST_LINKED, False)
+    assert "which a link cannot carry" in visit("?edits=unlinked").text
 
 
 def test_a_double_click_with_erase_erases_one_point(visit):
@@ -122,7 +145,8 @@ def test_show_everything_shows_a_point_outside_the_first_window(visit):
 
 def test_a_finger_adds_a_point(visit):
     app = visit(size=(390, 844), touch=True)
-    app.page.get_by_role("button", name="Add", exact=True).tap()
+    for name in ("Edit points", "Add"):
+        app.page.get_by_role("button", name=name, exact=True).tap()
     app.page.touchscreen.tap(*app.on_screen(0, 4))
     assert counts(app.settle())[1] == 501
 

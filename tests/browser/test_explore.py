@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -26,6 +27,10 @@ def test_opens_on_the_papers_experiment_without_scrolling(visit):
     for part in (".gv-canvas", ".gv-card"):
         box = app.page.locator(part).bounding_box()
         assert box["y"] + box["height"] <= 768
+    assert "A guarantee with no test set" in app.text
+    assert "36 balls: 35 stopped at a ring" in app.text
+    pressable = app.page.locator("button, input, summary, a, select").locator("visible=true")
+    assert pressable.count() <= 36
     app.choose("Kernel", "Lifted")
     assert (counts(app), headline(app)) == ((11, 500), "0.25% to 6.85%")
 
@@ -167,15 +172,17 @@ def test_hover_names_the_class_that_the_library_predicts(visit, kernel):
     assert len(said) == 3
 
 
-def test_zoom_survives_a_change(visit):
-    app = visit()
-    app.page.mouse.move(*app.on_screen(-3, -1))
-    app.page.mouse.down()
-    app.page.mouse.move(*app.on_screen(-1, -3), steps=5)
-    app.page.mouse.up()
-    app.page.wait_for_timeout(300)
-    zoomed = view(app.settle())
-    assert zoomed == pytest.approx([-3, -1, -3, -1], abs=0.06)
+def test_a_drag_on_empty_space_zooms_and_the_zoom_is_linked_saved_and_kept(visit):
+    grid = np.mgrid[-4:1:0.1, -1:4:0.1].reshape(2, -1).T
+    x, y = max(grid, key=lambda place: np.linalg.norm(SAMPLE.points - place, axis=1).min())
+    app = visit().drag((x, y), (x + 2, y - 2))
+    zoomed = view(app)
+    assert zoomed == pytest.approx([x, x + 2, y - 2, y], abs=0.06)
+    app.page.reload()
+    assert view(app.settle()) == pytest.approx(zoomed)
+    page = app.click("Save").download("Save as a web page").decode()
+    assert json.loads(re.search(r'"zoom":(\[.*?\])', page)[1]) == pytest.approx(zoomed)
+    app.page.keyboard.press("Escape")
     assert view(app.choose("Kernel", "Lifted").click("New sample")) == pytest.approx(zoomed)
     assert view(app.click("Show everything")) == pytest.approx([-5.2, 5.2, -5.2, 5.2])
 

@@ -6,7 +6,6 @@ import pytest
 from gemviz import BallListClassifier, GEMClassifier
 from gemviz.bounds import holdout_bound
 from gemviz.data.catalogue import DATASETS
-from gemviz.data.edits import Edit
 from gemviz.data.tables import BUNDLED, own_table
 from gemviz.experiments.noise import (
     AVERAGE,
@@ -26,6 +25,7 @@ from gemviz.kernels import Linear
 from gemviz.learners import GEM
 from gemviz.learners.ball_list.candidates import Candidates
 from gemviz.settings import DataSettings
+from tests.editing import edited
 
 DATA = DataSettings(DATASETS["moons"], 200, seed=4)
 SAMPLES = NoisySamples(DATA)
@@ -50,7 +50,7 @@ def test_added_noise_moves_labels_evenly_to_the_other_classes():
 
 def test_noise_added_to_an_edited_sample_enters_its_true_risk():
     data = DataSettings(n=20_000, noise=0.2)
-    noisy = NoisySamples(data, Edit("erase", 0).applied_to(data.sample())).at(0.25)
+    noisy = NoisySamples(data, edited(data.sample(), "0")).at(0.25)
     flipped = np.mean(noisy.y != (np.hypot(*noisy.X.T) < 3))
     assert noisy.edited
     assert noisy.population.noise == pytest.approx(flipped, abs=0.015)

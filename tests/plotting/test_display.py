@@ -6,6 +6,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from sklearn.exceptions import NotFittedError
 from sklearn.impute import SimpleImputer
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 from sklearn.svm import SVC
@@ -61,7 +62,7 @@ def test_the_regions_and_rings_are_the_classifiers(model):
     assert ("Abstains" in entries(ax)) == (-1 in said)
     (rings,) = (line for line in ax.lines if line.get_markerfacecolor() == "none")
     assert sorted(rings.get_xydata().tolist()) == sorted(X[model.compression_].tolist())
-    assert f"{model.certificate().upper:.2%}" in ax.get_title("left")
+    assert f"{model.certificate().upper:.2%}" in ax.get_title()
 
 
 def test_other_points_are_drawn_without_rings():
@@ -80,7 +81,7 @@ def test_names_stay_text():
 
 
 def test_an_illustrative_interval_is_not_called_certified():
-    title = drawn(GEMClassifier().fit(X, y), illustrative=True).get_title("left")
+    title = drawn(GEMClassifier().fit(X, y), illustrative=True).get_title()
     assert "illustrative" in title
     assert "certified" not in title.lower()
 
@@ -91,9 +92,9 @@ def test_a_refused_certificate_is_not_drawn_unless_vouched_for_or_illustrative()
     for draw in (drawn, interactive):
         with pytest.raises(InputError, match="repeat another row"):
             draw(model, *twice)
-    assert "vouches" in drawn(model, *twice, assume_independent=True).get_title("left")
+    assert "vouches" in drawn(model, *twice, assume_independent=True).get_title()
     assert "vouches" in interactive(model, *twice, assume_independent=True).html
-    assert "vouches" not in drawn(model, *twice, illustrative=True).get_title("left")
+    assert "vouches" not in drawn(model, *twice, illustrative=True).get_title()
 
 
 @pytest.mark.parametrize("inputs", [pd.DataFrame((10 * X).astype(int)), X.astype(object)])
@@ -127,7 +128,7 @@ def test_rows_with_gaps_are_left_out_and_the_rest_keep_their_rings(kind):
     needed = {tuple(row) for row in holed[model.compression_]}
     assert {tuple(row) for row in np.vstack(dots)} == complete
     assert {tuple(row) for row in rings} == needed & complete != needed
-    assert "missing value" in ax.get_title("left").replace("\n", " ")
+    assert "missing value" in ax.get_title().replace("\n", " ")
     assert "missing value" in interactive(model, kind(holed), y).html
     assert np.isfinite(drawn(model, kind(holed[:9]), y[:9]).get_xlim()).all()
     with pytest.raises(InputError, match="No row of X has both features"):
@@ -143,3 +144,20 @@ def test_ten_classes_have_ten_colours_and_ten_markers(paper):
     regions = [patch for patch in ax.patches if patch.get_gid().startswith("region")]
     assert len({patch.get_facecolor() for patch in regions}) == 10
     assert len({str(line.get_marker()) for line in ax.lines[:10]}) == 10
+
+
+def test_the_best_of_a_grid_search_pays_for_the_choice():
+    search = GridSearchCV(GEMClassifier(), {"kernel": ["linear", "lifted", "cosine"]}).fit(X, y)
+    title = " ".join(drawn(search, beta=0.03).get_title().split())
+    assert f"{search.best_estimator_.certificate(0.01).upper:.2%} at β = 0.01" in title
+    assert "best of 3" in title
+    with pytest.raises(InputError, match="as its transformer"):
+        drawn(make_pipeline(SimpleImputer(), GEMClassifier()).fit(X, y))
+
+
+def test_round_balls_look_round_and_the_legend_hides_no_data():
+    ax = drawn(GEMClassifier().fit(X, y))
+    ax.figure.draw_without_rendering()
+    assert ax.get_aspect() == 1
+    assert 0 <= ax.get_legend().get_window_extent().y0 < ax.get_legend().get_window_extent().y1
+    assert not ax.get_legend().get_window_extent().overlaps(ax.bbox)

@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
@@ -9,11 +10,12 @@ from PIL import Image
 
 from gemviz.bounds import risk_interval
 from gemviz.cli import main
-from gemviz.data.edits import Edit
 from gemviz.fields import reader
 from gemviz.formatting import interval
+from gemviz.links import parse_link
 from gemviz.plotting.exhibit import explore_exhibit
-from gemviz.plotting.export import exhibit_file
+from gemviz.plotting.export import exhibit_file, linked_exhibit
+from gemviz.plotting.figure import Plate, draw
 from gemviz.plotting.scene import Look
 from gemviz.plotting.viewer import PRIVATE
 from gemviz.settings import Settings
@@ -70,17 +72,16 @@ def test_explores_page_stays_under_6_mb(export, link):
     assert len(export(link, "a.html")) < 6e6
 
 
-def test_hand_placed_points_are_never_called_certified():
-    sample = Edit("add", 9999, place=(0.1, 0.2)).applied_to(Settings().data.sample())
-    exhibit = explore_exhibit(Settings(), sample, Look(), 0)
-    said = words(exhibit_file(exhibit, "svg", reader({})))
+def test_hand_placed_points_are_never_called_certified(export):
+    said = words(export("/?edits=501_0.1_0.2_0", "a.svg"))
+    assert "N = 501" in said
     assert "illustrative" in said
     assert "certified" not in said.lower()
 
 
 def test_a_page_says_that_it_holds_rows_of_the_users_table():
     settings = Settings.read(reader({"dataset": "table"}), TABLES["a constant feature"])
-    exhibit = explore_exhibit(settings, settings.data.sample(), Look(), 0)
+    exhibit = explore_exhibit(settings, Look(), 0)
     page = exhibit_file(exhibit, "html", reader({"title": "</title><script>"})).decode()
     assert PRIVATE in page
     assert ("<b>a</b>" in page, page.count("<script>")) == (False, 1)
@@ -93,7 +94,16 @@ def test_a_page_says_that_it_holds_rows_of_the_users_table():
         ("/coverage", "a.svg", "Only links to Explore"),
         ("nonsense", "a.svg", "not a link into the app"),
         ("/?d=0", "a.svg", "d must be"),
-        ("/?dataset=table", "a.svg", "carries neither"),
+        ("/?dataset=table", "a.svg", "cannot carry a table"),
+        ("/?dataset=blank", "a.svg", "canvas is empty"),
+        ("/?edits=unlinked", "a.svg", "more than 250 edited points"),
+        ("/?view=space", "a.svg", "“Feature space” can be saved only on the page"),
+        ("/compare?show=covering", "a.html", "take show=covering out"),
+        (
+            "/compare?kernels=linear,lifted,rbf,cosine,linear,rbf&width=6&height=6",
+            "a.svg",
+            "no room",
+        ),
         ("/lessons?lesson=confidence", "a.svg", "Save it as .html"),
         ("/compare?kernels=linear,custom&formula=log(x1)", "a.svg", "fails on these data"),
         ("/", "missing/a.svg", "no such folder"),
@@ -103,3 +113,30 @@ def test_what_cannot_be_exported_is_explained(link, name, cause, tmp_path, capsy
     assert main(["export", link, "-o", str(tmp_path / name)]) == 1
     assert cause in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == []
+
+
+def figure_of(link, **size):
+    route, texts = parse_link(link)
+    exhibit = linked_exhibit(route, reader(texts))
+    return draw(Plate(exhibit.scenes(), exhibit.headings, note=exhibit.note, **size))
+
+
+@pytest.mark.parametrize("route", ["", "compare"])
+def test_a_links_zoom_is_saved(route):
+    for ax in figure_of(f"/{route}?zoom=-3,-1,0,2").axes:
+        assert (*ax.get_xlim(), *ax.get_ylim()) == (-3, -1, 0, 2)
+    assert figure_of(f"/{route}?zoom=0,1e300,0,1").axes[0].get_xlim() == (-5.2, 5.2)
+
+
+@pytest.mark.parametrize("size", [(16, 9), (9, 16), (8.5, None), (25, 6), (30, 20)])
+@pytest.mark.parametrize("count", [1, 2, 4, 6])
+def test_no_words_overlap_or_leave_the_figure(count, size):
+    kernels = ",".join(["linear", "lifted", "polynomial", "laplacian", "cosine", "rbf"][:count])
+    link = f"/compare?kernels={kernels}&n=200&d=20" if count > 1 else "/"
+    figure = figure_of(link, width=size[0], height=size[1])
+    figure.draw_without_rendering()
+    parts = [*figure.texts, *figure.legends, *(ax.title for ax in figure.axes)]
+    boxes = [part.get_window_extent() for part in parts] + [ax.bbox for ax in figure.axes]
+    assert not [pair for pair in combinations(boxes, 2) if pair[0].overlaps(pair[1])]
+    assert all(figure.bbox.padded(1).contains(*corner) for box in boxes for corner in box.corners())
+    assert min(ax.bbox.height for ax in figure.axes) > 0.4 * figure.dpi

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from gemviz.data import load_sample
-from gemviz.data.edits import Edit
 from gemviz.experiments.outcome import Outcome
 from gemviz.experiments.truth import Truth
 from gemviz.formatting import interval
@@ -14,6 +13,7 @@ from gemviz.kernels import RBF
 from gemviz.learners.catalogue import GEM, SVM, BallList
 from gemviz.plotting.building import scene_of
 from gemviz.settings import BETA
+from tests.editing import edited
 
 PAPER = load_sample("disc", seed=1226)
 
@@ -54,7 +54,7 @@ def test_a_k_that_only_reached_d_is_marked():
 
 
 def test_points_placed_by_hand_are_never_certified():
-    scene = scene_of(Outcome.of(Edit("relabel", 7).applied_to(PAPER), GEM(d=50), 0.1))
+    scene = scene_of(Outcome.of(edited(PAPER, f"7_{1 - PAPER.labels[7]}"), GEM(d=50), 0.1))
     words = scene.caption(scene.step()) + scene.step().statements[0.1].claim
     assert "illustrative" in words
     assert "certified" not in words.lower()
@@ -62,7 +62,7 @@ def test_points_placed_by_hand_are_never_certified():
 
 
 def test_the_window_holds_every_point():
-    far = Edit("add", 501, (40.0, -9.0)).applied_to(PAPER)
+    far = edited(PAPER, "501_40_-9_0")
     window = scene_of(Outcome.of(far, GEM(d=2), 0.1)).window
     assert (window.left, window.top) == (-5.2, 5.2)
     assert window.right > 40
@@ -72,8 +72,7 @@ def test_the_window_holds_every_point():
 def test_an_edit_changes_neither_the_names_nor_the_choice_of_the_drawn_points():
     sample = load_sample("disc", n=6000)
     before, after = (
-        scene_of(Outcome.of(each, GEM(d=2), 0.1)).points
-        for each in (sample, Edit("erase", 4).applied_to(sample))
+        scene_of(Outcome.of(each, GEM(d=2), 0.1)).points for each in (sample, edited(sample, "4"))
     )
     assert set(before.ids) - set(after.ids) == {4}
     assert len(after.ids) < 2000

@@ -1,11 +1,12 @@
 import re
+from urllib.parse import parse_qsl
 
 import pytest
 
 from gemviz.bounds import risk_interval
 from gemviz.formatting import interval
 from gemviz.lessons import read_course
-from tests.pages import page_text, press, run_page, scenes
+from tests.pages import address, go, page_text, press, run_page, scenes
 
 pytestmark = pytest.mark.slow
 
@@ -78,9 +79,29 @@ def test_who_wins_under_noise(dataset, flips, gem_wins):
     assert (gem < ball_list) == gem_wins
 
 
-def test_the_properties_follow_the_current_sample():
-    assert page_text(run_page("lessons", lesson="properties")).count("Held") == 5
-    assert page_text(run_page("lessons", lesson="properties", dataset="iris")).count("Refuted") == 1
+@pytest.mark.parametrize("algorithm", ["gem", "svm"])
+def test_iris_refutes_the_fourth_property(algorithm):
+    refuted = "Non-concentrated mass: ✕ Refuted"
+    assert refuted not in page_text(revealed("properties", algorithm=algorithm))
+    assert refuted in page_text(revealed("properties", algorithm=algorithm, dataset="iris"))
+
+
+def test_a_stored_link_to_the_properties_keeps_its_sample():
+    app = press(run_page("lessons", lesson="properties", dataset="moons", seed=1226), "Nothing")
+    assert interval(*risk_interval(11, 500, 1e-4)) in page_text(app)
+
+
+@pytest.mark.parametrize("name", read_course().lessons)
+def test_a_lesson_and_its_link_depend_on_nothing_done_before(name):
+    def seen(app):
+        (link,) = app.get("page_link")
+        query = dict(parse_qsl(link.proto.query_string, keep_blank_values=True))
+        words = page_text(app)
+        return words, query, address(go(app, read_course().lessons[name].page, **query))
+
+    used = run_page(d=2000, n=30, compressed=1, algorithm="svm", kernel="cosine", edits="3")
+    go(used, "lessons").sidebar.radio[0].set_value(name).run()
+    assert seen(used) == seen(run_page("lessons", lesson=name))
 
 
 def test_the_price_of_a_smaller_beta_is_stated_and_not_played_down():

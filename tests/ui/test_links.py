@@ -6,9 +6,9 @@ from gemviz.fields import reader
 from gemviz.kernels.catalogue import KERNELS, as_kernel
 from gemviz.learners.catalogue import LEARNERS
 from gemviz.learners.gem.learner import GEM
+from gemviz.links import migrated
 from gemviz.settings import Settings
-from gemviz.ui.address import migrated
-from tests.pages import page_text, parts, run_page, scenes, shown
+from tests.pages import address, page_text, parts, press, run_page, scenes, shown
 
 
 @pytest.mark.parametrize("name", KERNELS)
@@ -108,3 +108,30 @@ def test_old_spellings_are_migrated(route, stored, today):
 def test_a_stored_lecture_link_still_shows_the_choice_of_learner():
     app = run_page(lecture=1, controls="method")
     assert [each.label for each in (*app.selectbox, *app.button_group)] == ["Learner"]
+
+
+def test_reset_in_a_lecture_returns_to_the_links_settings():
+    app = run_page(lecture=1, controls="dataset,resample", dataset="moons", d=5, edits="3")
+    start = address(app)
+    app.selectbox(key="field-dataset").set_value("xor").run()
+    assert address(press(app, "New sample")) != start
+    assert address(press(app, "Reset")) == start
+
+
+@pytest.mark.parametrize(
+    ("query", "opened"),
+    [
+        ({"kernel": "lifted", "n": 500}, [False, False]),
+        ({"noise": 0.1}, [True, False]),
+        ({"algorithm": "svm", "kernel": "lifted", "boundary": 1}, [True, True]),
+    ],
+)
+def test_a_fold_opens_when_the_link_sets_something_in_it(query, opened):
+    folds = {each.label: each.proto.expanded for each in run_page(**query).expander}
+    assert [folds["Learner and sample"], folds["Show more on the picture"]] == opened
+
+
+def test_damaged_edits_give_the_sample_and_a_notice():
+    app = run_page(edits="3~7_1.5_")
+    assert "cut short" in page_text(app)
+    assert shown(app).n == 500

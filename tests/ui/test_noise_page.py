@@ -1,3 +1,5 @@
+from base64 import b64decode
+
 import numpy as np
 import pytest
 
@@ -11,7 +13,7 @@ from gemviz.learners import SVM
 from gemviz.plotting.scene import EDITED
 from gemviz.settings import PAPER_SEED
 from gemviz.ui.views.noise import TOPIC
-from tests.pages import go, page_text, parts, run_page, scenes, shown
+from tests.pages import go, page_text, parts, press, run_page, scenes, shown
 
 pytestmark = pytest.mark.slow
 
@@ -89,7 +91,8 @@ def test_a_long_sweep_waits_for_a_click():
 def test_candidates_mark_the_draw():
     marked = traces(run_page("randomized", topic="posterior"), 1)[-1]
     drawn = certificates()[1]
-    assert (marked["x"], marked["y"]) == ([drawn.errors], [drawn.k])
+    place = [np.frombuffer(b64decode(marked[axis]["bdata"])).item() for axis in "xy"]
+    assert place == [drawn.errors, drawn.k]
 
 
 def test_breakdown_ends_at_the_bound_and_gives_a_verdict():
@@ -155,10 +158,8 @@ def test_bad_values_in_a_link_give_way_to_the_defaults():
 
 
 def test_hand_edits_are_kept_and_certify_nothing():
-    app = run_page("randomized", n=50)
-    (history,) = app.session_state["edits"].values()
-    history.apply({"action": "add", "place": (4.0, 4.0), "label": 1})
-    text = page_text(app.run())
+    app = run_page("randomized", n=50, edits="51_4_4_1")
+    text = page_text(app)
     assert EDITED in text
     assert "of the 51 examples" in text
     assert all(scene["illustrative"] for scene in scenes(app))
@@ -179,3 +180,9 @@ def test_an_uploaded_table(classes):
         assert "no known true risk" in page_text(app)
         figures = [part["figure"] for part in parts(app, "chart")]
         assert not any(markup in str(figures) for markup in ("<b>a", "<i>u", "%{x}"))
+
+
+def test_one_press_gives_the_svm_settings_that_suit_noise():
+    app = press(run_page("randomized", algorithm="svm", n=300), "Use settings that suit noise")
+    assert scenes(app)[0]["steps"][-1]["risk"]["value"] < 0.2
+    assert "chases flipped labels" not in page_text(app)

@@ -2,18 +2,21 @@
 
 import re
 import runpy
-from dataclasses import replace
+from urllib.parse import parse_qsl
 
 import pytest
 from matplotlib import pyplot
 
-from gemviz.data.edits import Edit
-from gemviz.experiments.outcome import Outcome
+from gemviz.data.edits import Edits
+from gemviz.data.tables import own_table
+from gemviz.fields import reader
 from gemviz.files import to_csv
-from gemviz.learners.gem.learner import GEM
-from gemviz.plotting.export import points_table, script_for
-from gemviz.plotting.scene import EDITED
-from gemviz.settings import Settings
+from gemviz.plotting.exhibit import explore_exhibit
+from gemviz.plotting.export import linked_exhibit
+from gemviz.plotting.figure import Plate, draw
+from gemviz.plotting.scene import EDITED, Look
+from gemviz.plotting.script import points_table, script_for
+from gemviz.settings import DataSettings, Settings
 from tests.pages import parts, run_page, scenes, shown
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.*non-interactive")]
@@ -27,6 +30,7 @@ def run(tmp_path, monkeypatch, capsys):
             patch.chdir(tmp_path)
             runpy.run_path("experiment.py")
         assert all(ax.patches for ax in pyplot.gcf().axes)
+        run_script.axes = pyplot.gcf().axes
         pyplot.close("all")
         return capsys.readouterr().out
 
@@ -70,13 +74,42 @@ def test_compare(run):
     assert (ranges[::2], ranges[1::2]) == (table["Risk at β"], table["Risk at β/3"])
 
 
-def test_edited_points_with_awkward_class_names(run, tmp_path):
-    settings = Settings()
-    sample = Edit("add", 9999, place=(0.1, 0.2)).applied_to(settings.data.sample())
-    sample = replace(sample, classes=('=1+1, "a"', "#b\nimport os"))
-    (tmp_path / "points.csv").write_text(to_csv(points_table(sample)), encoding="utf-8")
-    outcome = Outcome.of(sample, GEM(kernel=settings.kernel, d=settings.d), settings.beta)
-    found, printed = outcome.certificate, run(script_for(settings, sample))
+@pytest.mark.parametrize(
+    "link",
+    [
+        "dataset=moons&boundary=1&errors=1&outlines=0&d=5",
+        "replay=7&zoom=-3,1,-2,2&grey=1",
+        "dataset=iris&compressed=1",
+        "dataset=blank&edits=1_0_0_0~2_1_1_1~3_-2_1_2",
+        "edits=3~501_0_0_0~s9",
+    ],
+)
+def test_the_script_draws_the_pages_figure(run, link):
+    query = dict(parse_qsl(link))
+    run(script_of(run_page(**query)))
+    exhibit = linked_exhibit("", reader(query))
+    saved = draw(Plate(exhibit.scenes(), look=exhibit.look, step=exhibit.step or None))
+
+    def facts(ax, legend):
+        paths = [patch.get_path().vertices.round(6).tolist() for patch in ax.patches]
+        marks = [line.get_xydata().tolist() for line in ax.lines]
+        words = re.findall(r"[^\s·]+", ax.get_title()), [text.get_text() for text in legend.texts]
+        return paths, marks, words, ax.axis(), ax.get_aspect(), len(ax.collections)
+
+    (ax,) = run.axes
+    assert facts(ax, ax.get_legend()) == facts(saved.axes[0], saved.legends[0])
+    ax.figure.draw_without_rendering()
+    box = ax.get_legend().get_window_extent()
+    assert 0 <= box.y0 < box.y1 < ax.xaxis.label.get_window_extent().y0
+
+
+def test_an_edited_table_with_awkward_class_names(run, tmp_path):
+    sample, names = Settings().sample(), ('=1+1, "a"', "#b\nimport os")
+    data = DataSettings(own_table(sample.points, sample.labels, ("u", "'v"), names))
+    settings = Settings(data, edits=Edits.parse("501_0.1_0.2_0"))
+    (tmp_path / "points.csv").write_text(to_csv(points_table(settings.sample())), encoding="utf-8")
+    exhibit = explore_exhibit(settings, Look(), 0)
+    found, printed = exhibit.pictures[0].certificate, run(script_for(settings, exhibit))
     assert printed == (
         f"k = {found.k} N = 501\nIllustrative interval: {found.lower} {found.upper}\n{EDITED}\n"
     )

@@ -19,7 +19,7 @@ from tests.pages import APP
         ),
         (
             "from gemviz.plotting.exhibit import Look, Settings, explore_exhibit; s = Settings(); "
-            "explore_exhibit(s, s.data.sample(), Look(), 0).scenes()",
+            "explore_exhibit(s, Look(), 0).scenes()",
             {"matplotlib", "pandas", "plotly", "pydantic", "sklearn", "streamlit"},
         ),
     ],

@@ -51,7 +51,9 @@ class BallList(Learner):
 
     name = "ball-list"
     title = "Randomised ball list"
-    summary = "A short list of balls, drawn at random, may get some examples wrong."
+    summary = (
+        "A short list of balls, which may make errors, is drawn at random from ringed examples."
+    )
     report_phrase = "a randomly drawn list of balls, certified by Theorem 5 of Shah (2008)"
     references = (SHAH,)
     settings = (TEMPERATURE, KAPPA)

@@ -64,7 +64,7 @@ def entrants(tuning: Tuning, n: int) -> Iterator[Entrant]:
         affordable = min(int(_MOST_SVM_WORK / work / picks) - picks, _MOST_PRETRAINING_ROWS)
         if affordable >= _FEWEST_PRETRAINING_ROWS:
             yield Entrant(title, svm, scaled, min(affordable, len(tuning.problem.labels)))
-    flat = replace(views.aligned, axes=views.aligned.axes[:_PROJECTED_AXES]) if views else scaled
+    flat = replace(views[0], axes=views[0].axes[:_PROJECTED_AXES]) if views else scaled
     limit = int(np.clip(_MOST_SVM_WORK / 20 / n, 50, _MOST_BALLS))
     yield Entrant("GEM on a learnt projection", GEM(d=limit), flat, 1)
     if n <= _MOST_BALL_LIST_ROWS:

@@ -11,7 +11,7 @@ from gemviz.bounds import holdout_bound
 from gemviz.errors import InputError
 from gemviz.learners.best.blend import Blend, BlendPlan, Ridge
 from gemviz.learners.best.ridge import RidgeProblem, Tuned, with_margin
-from gemviz.learners.best.views import Views, views_from
+from gemviz.learners.best.views import views_from
 from gemviz.learners.certificate import Bound, Certificate
 from gemviz.learners.contract import CLOPPER_PEARSON, Fit, Learner, Training
 from gemviz.learners.projection import Projection
@@ -79,7 +79,7 @@ class Tuning:
         return self.problem.errors(self.first)
 
     @cached_property
-    def views(self) -> Views | None:
+    def views(self) -> list[Projection]:
         return views_from(self.first.ridge, self.problem)
 
     def work(self, n: int) -> tuple[float, float]:
@@ -90,9 +90,8 @@ class Tuning:
     def blend(self, n_classes: int, progress: Progress = quietly) -> BlendPlan:
         """Each view is weighted by the inverse of its leave-one-out loss."""
         fits = [with_margin(self.problem, self.first)]
-        others = self.views[1:] if self.views else ()
-        for done, view in enumerate(others, 1):
-            progress(done / (len(others) + 1))
+        for done, view in enumerate(self.views, 1):
+            progress(done / (len(self.views) + 1))
             fits.append(with_margin(self.problem, self.problem.tune(view)))
         # Smoothed, so that a loss of 0 does not take all the weight.
         weights = np.array([1 / (fit.loss + 1 / len(self.problem.labels)) for fit in fits])

@@ -1,70 +1,46 @@
 """Four ways of looking at the rows. No one of them suits every table, so a blend uses all."""
 
-from typing import NamedTuple
+import warnings
+from contextlib import suppress
 
 import numpy as np
-from scipy.linalg import eigh
 
-from gemviz.arrays import Flags, Floats
+from gemviz.arrays import Floats
 from gemviz.learners.best.blend import Ridge, similarities
 from gemviz.learners.best.ridge import RidgeProblem
 from gemviz.learners.projection import Projection
 
 _MOST_TURNED_COLUMNS = 100
 _MOST_SLOPES = 500
-# These keep a column, or a direction, in which no class varies from being blown up.
-_LEAST_VARIANCE, _LEAST_SHRINKAGE = 1e-2, 1e-3
 _LEAST_WEIGHT = 1e-3
 
 
-class Views(NamedTuple):
-    """`aligned` has its axes in order, from the one along which the class changes most."""
+def views_from(first: Ridge, problem: RidgeProblem) -> list[Projection]:
+    """Further views, learnt from a first fit on scaled columns; none if no column matters.
 
-    scaled: Projection
-    weighted: Projection
-    aligned: Projection
-    discriminant: Projection
-
-
-def views_from(first: Ridge, problem: RidgeProblem) -> Views | None:
-    """Learn from a first fit, on scaled columns, which directions matter. None if none do."""
+    The first has its axes in order, from the one along which the class changes most.
+    """
     scaled = first.projection
     slopes = _slopes(first, scaled(problem.centres))
     relevance = np.sqrt(np.square(slopes).sum(axis=0))
     if not relevance.max() > 1e-9:
-        return None
+        return []
     weights = np.maximum(relevance / relevance.max(), _LEAST_WEIGHT)
     places = np.sort(np.argsort(-relevance, kind="stable")[:_MOST_TURNED_COLUMNS])
     slopes, telling = slopes[:, places], scaled.keeping(places)
     changes, along = np.linalg.eigh(slopes.T @ slopes)
-    return Views(
-        scaled=scaled,
-        weighted=scaled.keeping(np.arange(len(weights)), weights),
-        aligned=telling.turned((along * _relative(changes) ** 0.25).T[::-1]),
-        discriminant=telling.turned(discriminant_axes(telling(problem.points), problem.targets)),
-    )
+    views = [
+        telling.turned((along * _relative(changes) ** 0.25).T[::-1]),
+        scaled.keeping(np.arange(len(weights)), weights),
+    ]
+    # There are no Fisher's directions without some spread within the classes.
+    with suppress(ValueError, np.linalg.LinAlgError), warnings.catch_warnings(action="ignore"):
+        from sklearn.discriminant_analysis import LinearDiscriminantAnalysis  # slow to import
 
-
-def discriminant_axes(points: Floats, members: Flags) -> Floats:
-    """Fisher's directions, with Ledoit and Wolf's shrinkage of the spread within the classes.
-
-    `points` are scaled, and `members` has a column for each class. scikit-learn's own analysis
-    fails on a class of one row, and on a column that is constant within the classes.
-    """
-    from sklearn.covariance import ledoit_wolf_shrinkage  # slow to import
-
-    sizes = members.sum(axis=0)[:, None]
-    means = members.T @ points / sizes
-    residuals = points - members @ means
-    spreads = np.sqrt(residuals.var(axis=0) + _LEAST_VARIANCE * points.var(axis=0))
-    residuals /= spreads
-    estimate = ledoit_wolf_shrinkage(residuals, assume_centered=True)
-    shrinkage = np.clip(estimate, _LEAST_SHRINKAGE, 1)
-    within = residuals.T @ residuals / max(len(points) - len(means), 1)
-    within = (1 - shrinkage) * within + shrinkage * np.eye(len(within))
-    offsets = (means - points.mean(axis=0)) / spreads
-    _, axes = eigh(offsets.T @ (sizes * offsets), within)
-    return np.asarray(axes.T[::-1][: len(means) - 1] / spreads)
+        analysis = LinearDiscriminantAnalysis(solver="eigen", shrinkage="auto")
+        analysis.fit(telling(problem.points), problem.labels)
+        views.append(telling.turned(analysis.scalings_.T[: len(problem.classes) - 1]))
+    return views
 
 
 def _slopes(ridge: Ridge, centres: Floats) -> Floats:

@@ -73,9 +73,8 @@ class GEMFit(StepwiseFit):
         named = {"centre": rows[number - 1]}
         if not self.at_limit:
             step = f"{name}: nothing blocks it, so it is infinite and removes the last {removed}."
-            return Story(
-                step, f"Finished: {counted(number, 'ball')}, the last one infinite.", named
-            )
+            stopped = f"{number - 1:,} stopped at a ring, and the last" if number > 1 else "it"
+            return Story(step, f"{counted(number, 'ball')}: {stopped} fills the rest.", named)
         other = classes[self.training.labels[rows[-1]]]
         left = np.count_nonzero(self.removed_at > number)
         step = f"{name} grows until it meets {other}, and removes {removed}; {left:,} left."
@@ -89,7 +88,10 @@ class GEMFit(StepwiseFit):
 class GEM(Learner):
     name = "gem"
     title = "GEM"
-    summary = "The Guaranteed Error Machine (GEM) covers the plane with balls of one class each."
+    summary = (
+        "The Guaranteed Error Machine (GEM) grows each ball until it meets an example of another "
+        "class, and rings that example."
+    )
     report_phrase = (
         "a Guaranteed Error Machine, certified by the scenario approach (Garatti and Campi)"
     )

@@ -213,7 +213,7 @@ class SVM(Learner):
 
     name = "svm"
     title = "SVM (Pick-to-Learn)"
-    summary = "Pick-to-Learn fits an SVM, adds an example that it gets wrong, and fits again."
+    summary = "Pick-to-Learn fits an SVM, rings an example that it gets wrong, and fits again."
     report_phrase = (
         "a support vector machine trained by Pick-to-Learn (Paccagnan, Campi and Garatti, 2023), "
         "and certified by the scenario approach (Garatti and Campi)"

@@ -13,7 +13,7 @@ from gemviz.formatting import estimate, interval, percent, scientific
 from gemviz.plotting import palette
 from gemviz.plotting.charts import axis, line, literal, new_figure
 
-# More intervals side by side would merge into a block.
+# More intervals side by side are drawn thinner, so that the misses stand out.
 STACKED = 100
 
 _DASHES = ("dot", "solid", "dash")
@@ -112,27 +112,31 @@ def _whole_ticks(last: int) -> dict[str, Any]:
     return {"dtick": 1} if last < 8 else {}
 
 
-def stacked_figure(coverage: Coverage, first: int = 1) -> go.Figure:
-    """Each training set's own interval and true value, for STACKED trials from number `first`."""
-    numbers = np.arange(len(coverage)) + 1
-    last = min(coverage.study.total, first + STACKED - 1)
+def stacked_figure(coverage: Coverage, first: int = 0) -> go.Figure:
+    """Each training set's own interval and true value: all, or STACKED from number `first`."""
+    numbers, total = np.arange(len(coverage)) + 1, coverage.study.total
+    first, last = (first, min(total, first + STACKED - 1)) if first else (1, total)
+    thinning = min(STACKED / (last - first + 1), 1)
     shown = (numbers >= first) & (numbers <= last)
     title = "Trial: a new training set each"
-    if coverage.study.total > STACKED:
+    if last - first + 1 < total:
         title = f"Trials {first:,} to {last:,} of {coverage.study.total:,}; the count covers all"
     figure = new_figure(
         axis(title, range=[first - 1, last + 1], showgrid=False) | _whole_ticks(last - first),
         _true_axis(coverage),
     )
-    for rows, name, colour in (
-        (~coverage.missed, "Interval that holds", palette.translucent(palette.BOUND, 0.45)),
-        (coverage.missed, "Interval that misses", palette.MISS),
+    faint = palette.translucent(palette.BOUND, 0.45)
+    for rows, name, colour, width in (
+        (~coverage.missed, "Interval that holds", faint, max(3 * thinning, 0.5)),
+        (coverage.missed, "Interval that misses", palette.MISS, 3),
     ):
         gaps = np.full(len(coverage), np.nan)
         x = np.column_stack([numbers, numbers, gaps])[rows & shown].ravel()
         y = np.column_stack([coverage.lower, coverage.upper, gaps])[rows & shown].ravel()
-        figure.add_trace(line(x, y, name, colour, width=3, hoverinfo="skip"))
+        figure.add_trace(line(x, y, name, colour, width=width, hoverinfo="skip"))
     *marks, rings = _marks(coverage, numbers, shown)
+    for each in marks:
+        each.update(marker_size=max(7 * thinning**0.5, 3))
     if len(marks) == 1:
         marks[0].update(name=literal(coverage.subject.true_title))
     return figure.add_traces([*marks, rings.update(showlegend=False)])

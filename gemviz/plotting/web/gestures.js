@@ -130,14 +130,14 @@ export class Gestures {
     const point = this.picture.nearest(spot);
     const place = frame.toPlace(spot);
     if (owner.action === "add") owner.edit({ action: "add", place });
-    else if (point === null || owner.action === "drag") return;
+    else if (point === null) return;
     else if (owner.action) owner.edit({ action: owner.action, point: scene.points.ids[point], place });
     else owner.choose?.(scene.points.ids[point]);
   }
 
   /** @param {Pair} spot */
   #grab(spot) {
-    const point = this.picture.owner.action === "drag" ? this.picture.nearest(spot) : null;
+    const point = this.picture.movable(spot);
     const { ids, labels } = this.#painter.scene.points;
     if (point !== null) this.held = { id: ids[point], label: labels[point], gesture: Date.now(), moved: false };
   }
@@ -186,7 +186,7 @@ export class Gestures {
     } else if (event.key === "Enter" || event.key === " ") {
       Object.assign(this, { spot, byKeys: true });
       if (this.held) this.#drop();
-      else if (owner.action === "drag") this.#grab(spot);
+      else if (owner.editable && !owner.action) this.#grab(spot);
       else if (!event.repeat) this.#use(spot);
     } else if (event.key === "Escape") {
       this.#leave();

@@ -12,12 +12,15 @@ import { traceMarker } from "./shapes.js";
  * @typedef {object} Owner what a picture asks of the viewer around it
  * @property {View | null} zoom
  * @property {(view: View | null) => void} zoomTo
- * @property {Action | null} action
+ * @property {boolean} editable
+ * @property {Action | null} action null for moving a point, if points are editable
  * @property {(edit: Omit<Edit, "label">) => void} edit
  * @property {((id: number) => void) | null} choose
  */
 
-const GRAB_PX = 14;
+const PICK_PX = 14;
+// Less, so that there is empty space between the points to zoom on.
+const GRAB_PX = 8;
 
 export class Picture {
   /** @type {Painter | null} */
@@ -63,13 +66,18 @@ export class Picture {
   }
 
   /** The drawn point within reach of a spot. @param {Pair} spot */
-  nearest([across, down]) {
-    let [best, least] = [-1, GRAB_PX];
+  nearest([across, down], reach = PICK_PX) {
+    let [best, least] = [-1, reach];
     this.painter?.spots.forEach(([x, y], point) => {
       const distance = Math.hypot(x - across, y - down);
       if (distance < least) [best, least] = [point, distance];
     });
     return best < 0 ? null : best;
+  }
+
+  /** The point that a drag from this spot would move. @param {Pair} spot */
+  movable(spot) {
+    return this.owner.editable && !this.owner.action ? this.nearest(spot, GRAB_PX) : null;
   }
 
   /** Redraws what follows the pointer or the keyboard's cursor. */
@@ -79,7 +87,8 @@ export class Picture {
     const { moment, scene, frame, theme } = painter;
     const idle = spot && !held && !box ? spot : null;
     const pointing = idle && owner.action !== "add" && (owner.action || owner.choose || scene.points.notes.length);
-    const point = pointing ? this.nearest(idle) : null;
+    const point = pointing ? this.nearest(idle) : idle && this.movable(idle);
+    this.stage.classList.toggle("gv-movable", Boolean(held) || (!pointing && point !== null));
     const patch = idle && ownerOf(moment, frame.toPlace(idle));
     const context = cleared(this.#overlay, this.#size);
     painter.clipped(context, () => {

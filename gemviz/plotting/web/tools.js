@@ -7,9 +7,8 @@ import { classIcon } from "./legend.js";
 
 /** @type {[action: Action | null, name: string, hint: string][]} */
 const TOOLS = [
-  [null, "Zoom", "Drag a box to zoom in, then drag to pan. Double-click to see everything."],
+  [null, "Move", "Drag an example to a new place. A drag on empty space zooms in."],
   ["add", "Add", "Click to add an example. Try one inside a region of another colour."],
-  ["drag", "Drag", "Drag an example to a new place. Try a ringed one, then any other."],
   ["relabel", "Relabel", "Click an example to give it the next class."],
   ["erase", "Erase", "Click an example to erase it. Try a ringed one, then any other."],
   ["start", "Start at", "Click an example to make it the one that the learner starts from."],
@@ -23,13 +22,20 @@ export class Tools {
   /** @type {Action | null} */
   action = null;
   label = 0;
+  unfolded = false;
   #wasEmpty = false;
   #names = "";
   #buttons = TOOLS.map(([action, name, hint]) =>
     Object.assign(button(name, name, () => this.#choose({ action })), { title: hint }));
   #classes = group("Class to add");
   #undo = Object.assign(button("Undo", "Undo", () => this.undone()), { title: "Takes back the last edit." });
-  root = element("div", { class: "gv-tools" }, group("Tool", ...this.#buttons), this.#classes, this.#undo);
+  #tools = group("Tool", ...this.#buttons);
+  #invitation = element("span", { class: "gv-invitation" }, "Drag any point, or");
+  #unfold = button("Edit points", "Edit points", () => {
+    this.#choose({ unfolded: true });
+    this.#buttons[0].focus();
+  });
+  root = element("div", { class: "gv-tools" }, this.#invitation, this.#unfold, this.#tools, this.#classes, this.#undo);
 
   /** @param {() => void} changed @param {() => void} undone */
   constructor(changed, undone) {
@@ -38,7 +44,8 @@ export class Tools {
   }
 
   /** @param {Editing} editing @param {boolean} empty */
-  update({ classes, canUndo }, empty) {
+  update({ classes, canUndo, unfolded }, empty) {
+    this.unfolded ||= unfolded || empty;
     if (empty && !this.#wasEmpty) this.action = "add";
     if (this.label >= classes.length) this.label = 0;
     this.#wasEmpty = empty;
@@ -61,7 +68,7 @@ export class Tools {
     return this.action && TOOLS.find(([action]) => action === this.action)?.[2];
   }
 
-  /** @param {{action?: Action | null, label?: number}} choice */
+  /** @param {{action?: Action | null, label?: number, unfolded?: boolean}} choice */
   #choose(choice) {
     Object.assign(this, choice);
     this.#show();
@@ -72,5 +79,7 @@ export class Tools {
     this.#buttons.forEach((each, index) => (each.ariaPressed = String(TOOLS[index][0] === this.action)));
     [...this.#classes.children].forEach((each, label) => (each.ariaPressed = String(label === this.label)));
     this.#classes.hidden = this.action !== "add";
+    this.#tools.hidden = !this.unfolded;
+    this.#invitation.hidden = this.#unfold.hidden = this.unfolded;
   }
 }

@@ -68,7 +68,7 @@
 
 /**
  * @typedef {{label: string, help: string, stops: Figure[]}} Slider
- * @typedef {{classes: Class[], canUndo: boolean}} Editing
+ * @typedef {{classes: Class[], canUndo: boolean, unfolded: boolean}} Editing
  *
  * @typedef {object} Show
  * @property {Scene[]} scenes
@@ -77,6 +77,7 @@
  * @property {"none" | "line" | "bar" | "full"} card
  * @property {boolean} replay whether it is offered
  * @property {number} step of the replay to open on; 0 for none
+ * @property {View | null} zoom to open on
  * @property {string} height a CSS length
  * @property {string} [edition] scenes of one edition differ only in the steps and βs that they hold
  * @property {string} [frame] the zoom is kept while this stays

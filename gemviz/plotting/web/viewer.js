@@ -48,7 +48,7 @@ export class Viewer {
   #card = element("div");
   #sliders = element("div", { class: "gv-settings" });
   #side = element("div", { class: "gv-side" }, this.#sliders);
-  #unzoom = button("⤢", "Show everything", () => this.zoomTo(null));
+  #unzoom = button("Show everything", "Show everything", () => this.zoomTo(null));
   #bar = element("div", { class: "gv-bar" },
     this.#replay.root,
     button("+", "Zoom in", () => this.#magnify(1 / 2)),
@@ -75,7 +75,7 @@ export class Viewer {
   update(show, complete = true) {
     const before = this.#show;
     if (!before) this.wish.step = show.step;
-    else if (show.frame !== before.frame) this.zoom = null;
+    if (!before || show.frame !== before.frame) this.zoom = show.zoom;
     if (show.edition !== before?.edition) this.#complete = null;
     if (complete) this.#complete = show.scenes;
     this.#show = show;
@@ -133,14 +133,24 @@ export class Viewer {
     this.host.zoomed?.(this.zoom);
   }
 
+  get editable() {
+    return Boolean(this.#show?.editing);
+  }
+
   get action() {
-    return this.#show?.editing ? this.#tools.action : null;
+    return this.editable ? this.#tools.action : null;
   }
 
   /** @param {Omit<Edit, "label">} edit */
   edit(edit) {
     if (this.wish.step) this.#endReplay();
-    this.host.edited?.({ ...edit, label: this.#tools.label });
+    // Finer than a pixel, and no more: every digit goes into the link.
+    const view = this.zoom ?? this.moments[0].scene.window;
+    const rounded = (/** @type {number} */ axis) => {
+      const last = Math.floor(Math.log10(view[2 * axis + 1] - view[2 * axis])) - 4;
+      return Number(`${Math.round(edit.place[axis] / 10 ** last)}e${last}`);
+    };
+    this.host.edited?.({ ...edit, place: [rounded(0), rounded(1)], label: this.#tools.label });
   }
 
   get choose() {
@@ -235,7 +245,9 @@ export class Viewer {
     this.#replay.root.hidden = !replay || moments.every(({ scene }) => scene.d === null);
     this.#caption.textContent = this.#sentence();
     this.#caption.hidden = this.#replay.root.hidden && !this.#show.editing;
-    this.#unzoom.disabled = !this.zoom;
+    this.#unzoom.hidden = !this.zoom;
+    // A first visit is shown only Replay. The finer buttons come with the tools, a zoom or a replay.
+    this.#bar.classList.toggle("gv-plain", this.editable && !this.#tools.unfolded && !this.zoom && !this.wish.step);
     this.panels.forEach(({ figures }, index) => figures.replaceChildren(
       card === "bar" ? barCard(moments[index], scale) : "",
       card === "line" ? element("p", { class: "gv-line" }, summaryOf(moments[index])) : "",
@@ -260,7 +272,7 @@ export class Viewer {
     const [{ scene, step, replaying }] = this.moments;
     if (this.moments.length > 1) return this.wish.step ? `Step ${this.wish.step.toLocaleString("en")}.` : "";
     if (replaying) return step.story;
-    return (this.action && this.#tools.hint(scene.points.ids.length)) || (this.#replay.root.hidden ? "" : step.summary);
+    return (this.action && this.#tools.hint(scene.points.ids.length)) || (this.#replay.root.hidden ? "" : `${step.summary} Press Replay to watch.`);
   }
 }
 

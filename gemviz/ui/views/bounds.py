@@ -24,7 +24,6 @@ from gemviz.ui import jobs, sidebar
 from gemviz.ui.components import mount
 from gemviz.ui.controls import control
 from gemviz.ui.elements import download_table, plain, show_chart, show_table
-from gemviz.ui.page import current_sample
 
 _MOST = 10**9
 _ROUND_NUMBERS = (*(step * 10**power for power in range(3, 9) for step in (1, 2, 5)), _MOST)
@@ -229,7 +228,7 @@ def _notes(bounds: SplitBounds, settings: Settings, count: int) -> str:
             f"At d = {settings.d:,} the certified classifier abstains on "
             f"{percent(bounds.abstention)} of its examples, which its bound pays for. Raise d."
         )
-    if current_sample(settings).edited:
+    if settings.sample().edited:
         notes.append("Hand edits are left out.")
     if settings.data.dataset.credit:
         notes.append(f"Data: {settings.data.dataset.credit}")

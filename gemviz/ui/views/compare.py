@@ -3,18 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from html import escape
 from itertools import chain
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
+import numpy as np
 import streamlit as st
 
+from gemviz.data.edits import Edits
 from gemviz.experiments.contenders import Comparison, Contender, own_fields, with_value
 from gemviz.experiments.engine import run_trial
 from gemviz.experiments.outcome import Outcome
 from gemviz.experiments.paired import PairedResults, PairedStudy
 from gemviz.experiments.standings import MEASURES, Standings
 from gemviz.experiments.sweeps import SWEEP_SAMPLES, SettingSweep, sweep_d
-from gemviz.fields import ChoiceField, NumberField
+from gemviz.fields import ChoiceField, NumberField, reader
 from gemviz.formatting import confidence, estimate, interval, percent
 from gemviz.kernels.catalogue import kernel_name
 from gemviz.plotting.charts.comparison import (
@@ -24,13 +28,11 @@ from gemviz.plotting.charts.comparison import (
     setting_sweep_figure,
 )
 from gemviz.plotting.scene import EDITED
-from gemviz.settings import DataSettings, Settings
+from gemviz.settings import Settings
 from gemviz.ui import jobs, lecture, state
 from gemviz.ui.address import link_to
 from gemviz.ui.controls import control
 from gemviz.ui.elements import download_table, plain, show_chart, show_table
-from gemviz.ui.page import current_sample
-from gemviz.ui.sidebar import fresh_seed
 
 SAMPLES = NumberField(
     name="samples",
@@ -50,36 +52,35 @@ MEASURE = ChoiceField(
     default=_USUAL,
     options={_USUAL: "Bound"} | {name: measure.title for name, measure in MEASURES.items()},
 )
+_MADE, _FRESH_STREAM = "confirmed", (2**42,)
 _SWEEP_HEIGHT = 27
 _MOST_BUTTONS = 4
 
 
-def show_best(comparison: Comparison, beta: float) -> None:
+def show_best(comparison: Comparison, contenders: Sequence[Contender], beta: float) -> None:
     (name, *level), tries = comparison.winners, comparison.tries
     outcome, adjusted = comparison.outcomes[name], comparison.adjusted[name]
-    verdict = f"Best of {tries} on this sample: {plain(name)}."
+    winners = [each.full_name for each in contenders if each.name in comparison.winners]
+    verdict = f"Best of {tries} on this sample: {winners[0]}."
     if level:
-        verdict = f"A tie on this sample: {' and '.join(map(plain, comparison.winners))}."
-    whose = f"the risk of {plain(name)}" if level else "its risk"
-    claim = f"With confidence {confidence(beta)}, {whose} is"
-    if outcome.sample.edited:
-        st.warning(EDITED)
-        claim = "The illustrative interval is"
-    sentences = [
-        f"**{verdict}** {claim} **{interval(adjusted.lower, adjusted.upper)}**, worked out at "
-        f"β/{tries} to pay for the choice."
+        verdict = f"A tie on this sample: {' and '.join(winners)}."
+    risk = "illustrative interval" if outcome.sample.edited else "risk"
+    whose = f"The {risk} of {name}" if level else f"Its {risk}"
+    details = [
+        f"That holds with confidence {confidence(beta)}: it is worked out at β/{tries}, to pay for "
+        "the choice. The small figures below hold only for a kernel that was chosen beforehand."
     ]
+    if outcome.sample.edited:
+        details = [EDITED]
     if adjusted.may_abstain:
-        sentences.append(
+        details.append(
             f"It abstains on {percent(outcome.abstention)}, and is wrong or abstains on "
             f"{adjusted.wrong_or_abstains.extent}: try a larger d."
         )
-    if not outcome.sample.edited:
-        sentences.append("**Many samples** shows whether a difference is real.")
-    st.markdown(
-        " ".join(sentences),
-        help="The best has the lowest bound on being wrong or abstaining. The adjustment covers a "
-        "list made beforehand, not settings tuned by eye on this sample.",
+    st.html(
+        f'<div class="gv-card"><p class="gv-verdict">{escape(verdict)} {escape(whose)} is '
+        f"<b>{interval(adjusted.lower, adjusted.upper)}</b>.</p>"
+        f'<p class="gv-small">{" ".join(details)}</p></div>'
     )
 
 
@@ -116,7 +117,11 @@ def show_numbers(comparison: Comparison) -> None:
     shown[abstains] = [percent(outcome.abstention) for outcome in outcomes]
     saved[abstains.lower()] = [outcome.abstention for outcome in outcomes]
     show_table(shown, "kernel-table", saved)
-    notes = [f"The bound on being wrong or abstaining, at {level}, picks the winner."]
+    notes = [
+        f"The bound on being wrong or abstaining, at {level}, picks the winner. That pays for a "
+        "list made beforehand, and not for settings tuned by eye on this sample. “Many samples” "
+        "shows whether a difference is real."
+    ]
     if any(outcome.fit.at_limit for outcome in outcomes):
         notes.append("† Stopped at the step limit d, so k is not what that kernel needs.")
     notes += dict.fromkeys(filter(None, (certificate.withheld for certificate in certificates)))
@@ -126,29 +131,33 @@ def show_numbers(comparison: Comparison) -> None:
 def offer_confirmation(name: str, choice: Settings) -> None:
     """Offer to fit the winner on a fresh sample, once for each sample on which it was chosen.
 
-    The result stays, since drawing until the bound looks good would void it.
+    The browser keeps the result through a reload, since drawing until the bound looks good would
+    void it.
     """
     if not choice.data.dataset.generated:
         st.caption("These data have no fresh sample. The Your data page can set rows aside.")
         return
     if not lecture.shown("confirm", "Confirm on a fresh sample"):
         return
-    made: dict[DataSettings, tuple[str, Settings]] = st.session_state.setdefault("confirmed", {})
-
-    def draw() -> None:
-        fresh = replace(choice, data=replace(choice.data, seed=fresh_seed()))
-        made.setdefault(choice.data, (name, fresh))
-
-    if choice.data not in made:
+    visit, data = state.visit(), choice.data
+    made = {k: texts for k, texts in (visit.kept | visit.restored).items() if k.startswith(_MADE)}
+    key = f"{_MADE} {data.dataset} {data.n} {data.noise} {data.seed}"
+    if len(made.get(key, ())) != 2:
         about = "Fits the winner once more, on new examples that had no say in the choice."
-        st.button("Confirm on a fresh sample", on_click=draw, help=about)
+        keep = partial(
+            visit.kept.update, {key: [name, urlencode(replace(choice, edits=Edits()).texts())]}
+        )
+        st.button("Confirm on a fresh sample", on_click=keep, help=about)
         return
-    confirmed, fresh = made[choice.data]
-    fresh = replace(fresh, beta=choice.beta)
+    confirmed, link = made[key]
+    # The seed follows from the sample's, so that not even another browser gets a second draw.
+    seed = int(np.random.SeedSequence(data.seed, spawn_key=_FRESH_STREAM).generate_state(1)[0])
+    learner = Settings.read(reader(dict(parse_qsl(link)))).learner
+    fresh = Settings(replace(data, seed=seed), learner, choice.beta)
     outcome = Outcome.of(fresh.data.sample(), fresh.learner, fresh.beta, fresh.data.seed)
     certificate = outcome.certificate
     sentences = [
-        f"**{plain(confirmed)}** with d = {fresh.d:,}, on a fresh sample (seed "
+        f"**{plain(confirmed)}**, d = {fresh.d:,}, on a fresh sample (seed "
         f"{fresh.data.seed}): k = {certificate.k:,}, and the risk is "
         f"**{interval(certificate.lower, certificate.upper)}**."
     ]
@@ -159,7 +168,7 @@ def offer_confirmation(name: str, choice: Settings) -> None:
         )
     if fresh.learner != choice.learner:
         sentences.append("That was for your earlier choice: a sample gets one confirmation.")
-    if (count := sum(data.dataset.source == choice.data.dataset.source for data in made)) > 1:
+    if (count := sum(other.startswith(f"{_MADE} {data.dataset} ") for other in made)) > 1:
         shared = replace(outcome, beta=fresh.beta / count).certificate
         sentences.append(
             f"You have made {count} confirmations on this dataset. If you keep the best, use "
@@ -196,7 +205,7 @@ def show_paired(settings: Settings, contenders: Sequence[Contender]) -> None:
                 _choose_measure(standings)
         with st.container():
             jobs.show(job, hint="The command “gemviz compare” can use every core.")
-        edits = " Hand edits are left out." if current_sample(settings).edited else ""
+        edits = " Hand edits are left out." if settings.sample().edited else ""
         st.markdown(plain(study.data.resampling(study.n) + edits))
         for caveat in standings.caveats if standings else ():
             st.caption(plain(caveat))

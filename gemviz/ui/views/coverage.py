@@ -57,11 +57,11 @@ QUANTITY = ChoiceField(
 FIRST_SHOWN = NumberField(
     name="from_trial",
     label="Trials drawn",
-    help="All trials are counted, drawn or not.",
-    default=1,
-    low=1,
+    help=f"All, or {STACKED} of them more clearly. The count always covers all.",
+    default=0,
+    low=0,
     high=TRIALS.high * TESTED.most,
-    show=lambda first: f"from {first:,}",
+    show=lambda first: f"from {first:,}" if first else "all",
 )
 # Any text: which quantities there are depends on the learner and the dataset.
 _ASKED_QUANTITY = TextField(QUANTITY.name, QUANTITY.label, "", QUANTITY.default, lambda _: None)
@@ -102,11 +102,11 @@ def choose_quantity(results: Results) -> None:
 
 def choose_first_shown(study: Series) -> int:
     if study.total <= STACKED:
-        return 1
+        return 0
     if state.read(FIRST_SHOWN) > study.total:
-        reason = f"This study has only {study.total:,} trials. Showing the first ones."
-        state.stand_in(FIRST_SHOWN, 1, reason)
-    starts = tuple(range(1, study.total + 1, STACKED))
+        reason = f"This study has only {study.total:,} trials. Showing them all."
+        state.stand_in(FIRST_SHOWN, 0, reason)
+    starts = (0, *range(1, study.total + 1, STACKED))
     return control(replace(FIRST_SHOWN, high=study.total, stops=starts))
 
 

@@ -2,42 +2,36 @@
 
 import streamlit as st
 
+from gemviz.data.edits import MOST_LINKED
 from gemviz.experiments.outcome import Outcome
-from gemviz.fields import ChoiceField
 from gemviz.formatting import counted
 from gemviz.kernels import Lifted, Linear
 from gemviz.plotting.building import MOST_POINTS
 from gemviz.plotting.exhibit import REPLAY, Exhibit, explore_exhibit
-from gemviz.plotting.scene import BOUNDARY, EDITED, ERRORS, ONLY_COMPRESSION, OUTLINES, Look
+from gemviz.plotting.scene import BOUNDARY, EDITED, ERRORS, ONLY_COMPRESSION, OUTLINES, VIEW, Look
 from gemviz.settings import Settings
 from gemviz.ui import editing, lecture, pictures, state
 from gemviz.ui.certificate import show_equation, show_statements
-from gemviz.ui.controls import control
+from gemviz.ui.controls import control, fold
 from gemviz.ui.elements import plain
-from gemviz.ui.page import current_sample, current_settings
-from gemviz.ui.saving import offer_code, offer_files
+from gemviz.ui.page import current_settings
+from gemviz.ui.saving import explain_saving, offer_code, offer_files
 
-_PICTURE_HEIGHT = "max(18rem, 100vh - 14.6rem)"
-
-VIEW = ChoiceField(
-    name="view",
-    label="View",
-    help="The classifier, how the kernel measures distance, or the space in which balls are round.",
-    default="regions",
-    options={"regions": "Regions", "distances": "Distances", "space": "Feature space"},
-)
+_PICTURE_HEIGHT = "max(18rem, 100vh - 16.2rem)"
 
 
 def lead(settings: Settings) -> str:
-    learner, note = settings.learner, settings.data.dataset.note
-    if note:
-        return f"{learner.summary} **{note}**"
-    return f"{learner.summary} The smaller its compression set, the lower the risk it certifies."
+    note = settings.data.dataset.note
+    return (
+        f"**A guarantee with no test set.** {settings.learner.summary} The ringed examples are its "
+        f"*compression set*: the fewer, the lower the error rate it guarantees."
+        + (note and f" **{note}**")
+    )
 
 
 def exhibit_for(settings: Settings) -> Exhibit:
     step = state.read(REPLAY) if lecture.shown("replay", "Replay") else None
-    return explore_exhibit(settings, current_sample(settings), Look.read(state.read), step)
+    return pictures.zoomed(explore_exhibit(settings, Look.read(state.read), step), pictures.MAIN)
 
 
 def is_editable() -> bool:
@@ -48,7 +42,7 @@ def show_regions() -> None:
     settings = current_settings()
     pictures.show_pictures(
         exhibit_for(settings),
-        "regions",
+        pictures.MAIN,
         _PICTURE_HEIGHT,
         follow=pictures.SHARED_SLIDERS,
         history=editing.history(settings.data) if is_editable() else None,
@@ -57,7 +51,8 @@ def show_regions() -> None:
 
 
 def look_controls(outcome: Outcome) -> None:
-    with st.container(horizontal=True, gap="small", key="looks"):
+    lesser = fold("Show more on the picture", (OUTLINES, BOUNDARY, ERRORS, ONLY_COMPRESSION))
+    with lesser, st.container(horizontal=True, gap="small", key="looks"):
         if outcome.fit.balls:
             control(OUTLINES)
         if outcome.sample.population:
@@ -82,7 +77,10 @@ def show_notes(settings: Settings, outcome: Outcome) -> None:
     dataset, sample, notes = settings.data.dataset, outcome.sample, []
     as_published = (Settings().with_kernel(kernel) for kernel in (Linear(), Lifted()))
     if sample.edited:
-        notes.append("A link does not carry hand edits, and reloading discards them.")
+        if len(settings.edits.changes) > MOST_LINKED:
+            notes.append(f"A link carries at most {MOST_LINKED} edited points. This tab keeps all.")
+        elif not dataset.private:
+            notes.append("The link carries your edits.")
     elif dataset.real:
         if outcome.certificate.lower is not None:
             notes.append("The lower bound assumes continuous measurements.")
@@ -105,7 +103,7 @@ def show_notes(settings: Settings, outcome: Outcome) -> None:
     st.caption("\n\n".join(notes))
 
 
-def show_details(settings: Settings, outcome: Outcome, exhibit: Exhibit) -> None:
+def show_details(settings: Settings, outcome: Outcome, exhibit: Exhibit, view: str) -> None:
     """Panels that are worked out only while they are open."""
     with st.container(horizontal=True, gap="xsmall"):
         if lecture.shown("details", "More bounds"):
@@ -116,5 +114,8 @@ def show_details(settings: Settings, outcome: Outcome, exhibit: Exhibit) -> None
                         st.warning(EDITED)
                     show_statements(outcome.certificate, outcome.truth, "certificates")
                     show_equation(outcome.certificate)
-        offer_files(exhibit)
-        offer_code(settings, outcome.sample)
+        if view == VIEW.default:
+            offer_files(exhibit)
+            offer_code(settings, exhibit)
+        else:
+            explain_saving(VIEW.title(view), VIEW.title(VIEW.default))

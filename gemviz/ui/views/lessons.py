@@ -6,7 +6,8 @@ import streamlit as st
 
 from gemviz.fields import ChoiceField
 from gemviz.lessons.figures import Chart, Figure
-from gemviz.lessons.lesson import PREFIX, Lesson
+from gemviz.lessons.lesson import Lesson
+from gemviz.links import PREFIX
 from gemviz.plotting.exhibit import REPLAY, Exhibit
 from gemviz.ui import state
 from gemviz.ui.components import mount

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -20,7 +21,8 @@ from gemviz.experiments.noise import (
 from gemviz.fields import ChoiceField, NumberField
 from gemviz.formatting import confidence, counted, estimate, percent, scientific
 from gemviz.learners.catalogue import ALGORITHM, LEARNERS
-from gemviz.learners.contract import D
+from gemviz.learners.contract import D, Learner
+from gemviz.learners.pick_to_learn.picking import ORDER
 from gemviz.plotting.charts.noise import (
     breakdown_figure,
     candidates_figure,
@@ -36,6 +38,7 @@ from gemviz.ui.elements import download_table, show_chart, show_table
 from gemviz.ui.pictures import show_pictures
 
 _USUAL_NOISE = 0.1
+_SVM_FOR_NOISE = {"kernel": "rbf", "gamma": "0.1", "cost": "10", "d": "50", "order": "least-wrong"}
 
 TOPIC = ChoiceField(
     name="topic",
@@ -58,6 +61,16 @@ def choose_limit() -> None:
     """A learner that could abstain runs without a limit here."""
     if not LEARNERS[state.read(ALGORITHM)].abstains:
         control(D)
+
+
+def offer_noise_settings(learner: Learner) -> None:
+    """The SVM's defaults suit clean labels. With flipped ones they do no better than a coin."""
+    if ORDER in learner.settings and state.read(ORDER) == ORDER.default:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown("**The SVM picks its worst mistakes first, so it chases flipped labels.**")
+            about = "The RBF kernel with γ = 0.1, C = 10, d = 50, and the least wrong picked first."
+            use = partial(state.write_texts, _SVM_FOR_NOISE)
+            st.button("Use settings that suit noise", on_click=use, type="primary", help=about)
 
 
 def noise_field(samples: NoisySamples) -> NumberField[float]:

@@ -3,6 +3,7 @@
 // entry in the history; a change of page or of step adds one.
 
 import { element, mounted } from "./dom.js";
+import { noteRun } from "./typing.js";
 import { shareTheme } from "./theme.js";
 
 /**
@@ -13,6 +14,8 @@ import { shareTheme } from "./theme.js";
  * @property {string[]} routes The first is the page at the root.
  * @property {string} visit
  * @property {number | null} followed The id of the last address that it was asked to follow.
+ * @property {Record<string, string[]>} kept What this tab is to keep through a reload or a lost visit.
+ * @property {boolean} restored Whether it has been sent what the tab kept of an earlier visit.
  */
 
 /** @type {{query: string, path: string, id: number, expired: boolean, sent: boolean} | null} */
@@ -21,6 +24,19 @@ let wanted = null;
 let current = null;
 /** @type {string | null} */
 let visit = null;
+
+/** What the tab kept of an earlier visit, until the server has it. @type {object | null} */
+let unrestored = null;
+
+/** A frame may be denied its storage, and storage may be full. The link then has to do. @template T
+ * @param {(storage: Storage) => T} use */
+function withStorage(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null;
+  }
+}
 
 /** @param {boolean} expired */
 function wantAddress(expired) {
@@ -42,7 +58,11 @@ class Address {
     // A new visit starts from the first link of the old one, not from its last address.
     if (visit !== null && visit !== shown.visit) wantAddress(true);
     if (visit === null) shareTheme(shown.routes);
+    if (visit !== shown.visit) unrestored = withStorage((storage) => JSON.parse(storage.gemviz ?? "null"));
+    if (shown.restored) unrestored = null;
+    if (!unrestored && Object.keys(shown.kept).length) withStorage((storage) => (storage.gemviz = JSON.stringify(shown.kept)));
     visit = shown.visit;
+    noteRun();
     this.agree();
   }
 
@@ -53,12 +73,14 @@ class Address {
     if (route !== (routes.includes(last) ? last : routes[0])) return;
     if (wanted && wanted.path === location.pathname && wanted.id !== followed) {
       if (wanted.expired || wanted.sent || wanted.query !== query) {
-        if (!wanted.sent) this.send({ ...wanted });
+        if (!wanted.sent) this.send({ ...wanted, kept: unrestored });
         wanted.sent = true;
         return;
       }
     }
     wanted = null;
+    // Until then the address may hold the only word of what is kept.
+    if (unrestored) return this.send({ kept: unrestored });
     const embedding = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"));
     const search = [query, String(new URLSearchParams(embedding))].filter(Boolean).join("&");
     const url = location.pathname + (search && `?${search}`);

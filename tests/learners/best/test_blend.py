@@ -2,26 +2,12 @@
 
 import numpy as np
 import pytest
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.svm import LinearSVC
 
 from gemviz.learners.best.blend import Blend
 from gemviz.learners.best.hold_out import Tuning
 from gemviz.learners.best.ridge import fit_margin, solve
-from gemviz.learners.best.views import discriminant_axes
 from gemviz.learners.projection import Projection
-
-
-def test_the_discriminant_axes_are_fishers_when_rows_are_plenty():
-    rng = np.random.default_rng(0)
-    y = rng.integers(3, size=20_000)
-    X = (rng.normal(size=(len(y), 5)) + rng.normal(size=(3, 5))[y]) @ rng.normal(size=(5, 5))
-    X = (X - X.mean(axis=0)) / X.std(axis=0)
-    ours = X @ discriminant_axes(X, y[:, None] == np.arange(3)).T
-    theirs = LinearDiscriminantAnalysis().fit_transform(X, y)
-    assert ours.shape == theirs.shape
-    for one, other in zip(ours.T, theirs.T, strict=True):
-        assert abs(np.corrcoef(one, other)[0, 1]) > 0.99
 
 
 @pytest.mark.parametrize("labels", [[0, 1], [0, 1, 2, 3], [0, 0, 0, 1], [0, 0, 1, 1], [1, 1, 1]])

@@ -1,0 +1,43 @@
+"""Links into the app: taking one apart, and bringing a stored one up to date."""
+
+from collections.abc import Mapping
+from urllib.parse import parse_qsl, urlsplit
+
+from gemviz.data.tables import FEATURE_NAMES
+from gemviz.errors import InputError
+from gemviz.settings import FIELDS
+
+# A lesson's controls have names of their own, so that it never disturbs the other pages.
+PREFIX = "try_"
+ROUTES = ("explore", "compare", "coverage", "bounds", "randomized", "data", "lessons")
+
+
+def parse_link(link: str) -> tuple[str, dict[str, str]]:
+    """The last part of a link's path, which is empty for Explore, and its settings."""
+    try:
+        parts = urlsplit(link.strip())
+    except ValueError as error:
+        raise InputError(f"That is not a link: {error}.") from None
+    route = parts.path.rstrip("/").rpartition("/")[2]
+    # A longer path may be the folder under which the app is hosted.
+    if route and not parts.netloc and route not in ROUTES:
+        raise InputError(f"“{link[:60]}” is not a link into the app, such as “/?dataset=moons”.")
+    return route, migrated(route, dict(parse_qsl(parts.query, keep_blank_values=True)))
+
+
+def migrated(route: str, stored: Mapping[str, str]) -> dict[str, str]:
+    """A stored link in today's spelling."""
+    link = dict(stored)
+    # The shared learner, `algorithm`, was once `method`.
+    if route == "coverage" and "method" in link:
+        link.setdefault("algorithm", link.pop("method"))
+    if "controls" in link:
+        names = link["controls"].split(",")
+        link["controls"] = ",".join("algorithm" if name == "method" else name for name in names)
+    # The lesson on the five properties once took the shared settings, and now has its own.
+    if link.get("lesson") == "properties" and not any(name.startswith(PREFIX) for name in link):
+        usual = {field.name: field.spell(field.default) for field in FIELDS}
+        if shared := {name: link[name] for name in (*usual, *FEATURE_NAMES) if name in link}:
+            own = {name: usual[name] for name in ("kernel", "cost")} | shared
+            link |= {PREFIX + name: text for name, text in own.items()}
+    return link
