@@ -13,6 +13,7 @@ html { font-size: clamp(18px, 1.36vw, 27px) !important; }
 /* Streamlit keeps a sidebar that has been emptied. On a phone it also holds the menu of pages. */
 [data-testid="stSidebar"]:not(:has([data-testid="stSidebarNav"])) { display: none; }
 [data-testid="stHeader"] * { font-size: clamp(13px, 1.1vw, 22px); }
+@container (width >= 45em) { [data-panels="4"] .gv-grid { --gv-columns: 4; } }
 .st-key-lecture > div > div > .stColumn {
   &:first-child { flex: 0 0 13.5rem; }
   &:first-child > div { gap: 0.6rem; }

@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 from gemviz.lessons import read_course
 from gemviz.ui import TITLES
@@ -101,3 +102,18 @@ def test_the_menus_theme_holds_from_link_to_link(visit):
     app.settle().open("bounds?lecture=1")
     paper = app.page.locator(".stApp").evaluate("(app) => getComputedStyle(app).backgroundColor")
     assert paper == "rgb(17, 19, 26)"
+
+
+def test_starting_lecture_mode_gives_the_sidebars_room_to_the_page(visit):
+    app = visit().toggle("Lecture mode").click("Start lecture mode")
+    assert app.page.get_by_test_id("stMain").bounding_box()["x"] == 0
+
+
+def test_a_slow_lesson_does_not_show_its_old_verdicts_as_the_new(visit):
+    app = visit("lessons?lesson=properties&try_kernel=linear&try_cost=1e4&try_d=12")
+    app.page.get_by_role("radio", name="SVM").click()
+    verdict = app.page.get_by_test_id("stElementContainer").filter(has_text="1. Preference")
+    expect(verdict).to_have_css("filter", "blur(5px)")
+    assert "✕ Refuted" in app.settle().text
+    expect(verdict).to_have_css("filter", "none")
+    assert '"chosen":1' in app.download("Save as a web page").decode()

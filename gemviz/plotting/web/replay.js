@@ -13,9 +13,9 @@ export class Replay {
   #range = element("input", { type: "range", min: 0, "aria-label": "Step of the replay" });
   root = element("div", { class: "gv-replay" },
     this.#play,
+    this.#range,
     button("‹", "Step back", () => this.#jump(Math.max(this.#position - 1, 0))),
     button("›", "Step forward", () => this.#jump(this.#next)),
-    this.#range,
   );
 
   /** @param {(step: number) => void} chosen gets 0 for the finished classifier */

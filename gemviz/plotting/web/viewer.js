@@ -193,7 +193,7 @@ export class Viewer {
     for (const { root } of this.panels.splice(scenes.length)) root.remove();
     this.panels.forEach(({ heading }, index) => (heading.textContent = headings[index] ?? ""));
     const columns = scenes.length === 4 ? 2 : Math.min(scenes.length, 3);
-    Object.assign(this.root.dataset, { columns, card });
+    Object.assign(this.root.dataset, { columns, card, panels: scenes.length });
     this.root.style.setProperty("--gv-columns", String(columns));
     this.root.style.setProperty("--gv-height", height);
     this.#tools.root.hidden = !editing;

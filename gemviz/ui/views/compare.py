@@ -67,8 +67,8 @@ def show_best(comparison: Comparison, contenders: Sequence[Contender], beta: flo
     risk = "illustrative interval" if outcome.sample.edited else "risk"
     whose = f"The {risk} of {name}" if level else f"Its {risk}"
     details = [
-        f"That holds with confidence {confidence(beta)}: it is worked out at β/{tries}, to pay for "
-        "the choice. The small figures below hold only for a kernel that was chosen beforehand."
+        f"Confidence {confidence(beta)}, at β/{tries} to pay for the choice. The figures below are "
+        "for a kernel chosen beforehand."
     ]
     if outcome.sample.edited:
         details = [EDITED]
