@@ -11,6 +11,7 @@ from gemviz.data.tables import own_table
 from gemviz.errors import InputError
 from gemviz.fields import reader
 from gemviz.settings import FIELDS, DataSettings
+from tests.editing import edited
 
 ROWS = np.random.default_rng(0).normal(size=(40, 3))
 CONTENTS = ROWS, np.arange(40) % 2, "uvw", "pq"
@@ -69,8 +70,8 @@ def test_a_bad_setting_is_named(dataset, settings, message):
 
 def test_the_blank_canvas_grows_to_five_classes_and_other_samples_do_not_grow():
     blank = CANVAS.sample(0, 0)
-    assert (blank.classes, blank.including(2).classes) == (("A", "B"), ("A", "B", "C"))
-    assert blank.including(4).including(0).classes == tuple("ABCDE")
+    assert (blank.classes, edited(blank, "1_0_0_2").classes) == (("A", "B"), ("A", "B", "C"))
+    assert edited(blank, "1_0_0_4~2_1_1_0").classes == tuple("ABCDE")
     for sample, label in ((blank, 5), (blank, -1), (load_sample("disc"), 2)):
-        with pytest.raises(InputError, match="one of the sample's classes"):
-            sample.including(label)
+        with pytest.raises(InputError, match="a class that this sample does not have"):
+            edited(sample, f"900_0_0_{label}")
