@@ -112,7 +112,7 @@ class RegionsDisplay:
         if ax is None:
             from matplotlib import pyplot  # which picks a window system, so not before it is needed
 
-            _, ax = pyplot.subplots(figsize=(6.4, 7), layout="constrained")
+            _, ax = pyplot.subplots(figsize=(6.4, 7.6), layout="constrained")
         whole, inches = ax.get_figure(root=True), ax.bbox.width / ax.figure.dpi
         legend = paint(ax, scene, scene.step(), look)
         add_caption(ax, caption(scene, scene.step(), inches, TEXT_SIZE), TEXT_SIZE)

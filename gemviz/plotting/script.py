@@ -114,7 +114,7 @@ def script_for(settings: Settings, exhibit: Exhibit, contenders: Sequence[Conten
         body = (
             "models = {\n"
             + "".join(f"    {contender.name!r}: {model},\n" for contender, model in pairs)
-            + f'}}\nplt.subplots(1, {count}, figsize=({5 * count}, 6), layout="constrained")\n'
+            + f'}}\nplt.subplots(1, {count}, figsize=({5 * count}, 6.8), layout="constrained")\n'
             "for ax, (name, model) in zip(plt.gcf().axes, models.items()):\n"
             + indent(f"print(name)\n{body}{drawing}", " " * 4)
         )

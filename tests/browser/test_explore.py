@@ -41,7 +41,7 @@ def test_a_link_opens_the_same_picture_on_a_fresh_server(visit):
     app.toggle("True boundary").click("New sample")
     with Server() as fresh:
         again = visit("?" + app.page.url.partition("?")[2], at=fresh)
-        assert again.text == app.text
+        assert again.unfold().text == app.unfold().text
         pictures = [
             each.page.locator(".gv-regions").evaluate("(canvas) => canvas.toDataURL()")
             for each in (app, again)

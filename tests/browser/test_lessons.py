@@ -43,7 +43,7 @@ def test_each_lesson_has_its_own_url_and_leaves_the_other_pages_alone(visit):
     app = visit("?kernel=lifted").click("Lessons").click("Moons")
     assert app.query["try_dataset"] == "moons"
     app.click("Next lesson")
-    assert (app.query["lesson"], "try_dataset" in app.query) == ("compression", False)
+    assert (app.query["lesson"], app.query["try_dataset"]) == ("compression", "disc")
     assert "0.25% to 6.85%" in app.click("Explore").text
 
 

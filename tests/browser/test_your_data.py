@@ -84,7 +84,7 @@ def test_names_and_labels_stay_text(visit):
     app = upload(visit("data?learner=gem"), frame, name="_t_.csv")
     assert all(text in app.text for text in ("<b>x</b> (", "*a* (", "<i>w</i>"))
     said = certify(app).settle().text.replace("\u2060", "")
-    assert "predicts “[y](z) :red[$a$]” in _t_.csv" in said
+    assert "predicts “[y](z) :red[$a$]” (3 classes) in _t_.csv" in said
     assert {"<b>x</b>", "=1+1", "*a*"} <= set(app.page.locator(".gv-legend span").all_inner_texts())
     assert b",'=1+1," in app.click("Model").download("These rows as CSV")
 

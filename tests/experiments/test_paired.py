@@ -50,7 +50,7 @@ def test_intervals_are_students_with_the_chance_shared_among_the_pairs(results, 
         assert (pair.low, pair.high) == pytest.approx(tuple(expected))
         counts = [sum(first < second), sum(first == second), sum(first > second)]
         assert [pair.wins, pair.ties, pair.losses] == counts
-    assert standings.verdict.startswith("mine has the lowest")
+    assert standings.verdict.startswith("“mine with x1, x2, a*x1*x2, a = 10” has the lowest")
     assert "all the others is more than chance" in standings.verdict
 
 
@@ -75,7 +75,7 @@ def test_wins_are_outright_and_ties_are_called_ties():
 def test_rbf_never_beats_linear():
     results = run_paired(PairedStudy("moons", ["rbf", "linear", "cosine"], n=60, samples=10))
     standings = results.judged()
-    assert "RBF (Gaussian) and Linear tie on all 10 samples" in standings.verdict
+    assert "RBF (Gaussian) with γ = 1 and Linear tie on all 10 samples" in standings.verdict
     assert results.table()["outcome"].tolist() == ["tie", "tie", "loss"] * 10
     assert standings.pair_table()["95% interval"][0] == "always tied"
 

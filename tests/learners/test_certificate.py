@@ -82,7 +82,7 @@ def test_printing_gives_the_bound_with_abstentions():
     assert both.upper > 5 * certificate.upper
     assert str(certificate).splitlines()[1].endswith(f"and {both.upper:.2%} of them.")
     assert (
-        f"<td>{certificate.per_class_wrong_or_abstains['A'].upper:.2%}</td>"
+        f" to {certificate.per_class_wrong_or_abstains['A'].upper:.2%}</td>"
         in certificate._repr_html_()
     )
 

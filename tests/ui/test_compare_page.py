@@ -28,7 +28,7 @@ def test_learners_stand_side_by_side():
 
 def test_a_tie_is_called_a_tie_and_the_table_shows_what_picks_the_winner():
     app = run_page("compare", kernels="rbf,linear,cosine")
-    assert "A tie on this sample: RBF (Gaussian) and Linear." in page_text(app)
+    assert "A tie on this sample: RBF (Gaussian) with γ = 1 and Linear." in page_text(app)
     assert ["best" in cell for cell in table(app)["Wrong or abstains, at most"]] == [1, 1, 0]
     assert table(app)["k"][2] == "50 †"
     assert "γ changes nothing here" in page_text(app)
@@ -49,7 +49,7 @@ def test_a_confirmation_cannot_be_drawn_again_by_nudging_d():
     app = press(run_page("compare"), "Confirm on a fresh sample")
     seed = re.search(r"\(seed (\d+)\)", page_text(app))[1]
     go(app, "compare", d=49, kernels="linear,polynomial")
-    assert f"with d = 50, on a fresh sample (seed {seed})" in page_text(app)
+    assert f"d = 50, on a fresh sample (seed {seed})" in page_text(app)
     assert "Confirm on a fresh sample" not in [button.label for button in app.button]
     press(press(app, "New sample"), "Confirm on a fresh sample")
     assert "If you keep the best, use β/2" in page_text(app)

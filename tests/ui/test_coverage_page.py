@@ -34,7 +34,7 @@ def test_another_beta_recounts_without_running_a_trial(quantity, monkeypatch):
     app = run_to_end(n=80, d=10, trials=50)
     tally = run_study(Study(n=80, d=10, trials=50)).judged(0.9, quantity).tally()
     monkeypatch.setattr(Study, "learn", None)
-    go(app, "coverage", trials=50, beta=0.9, quantity=quantity)
+    go(app, "coverage", n=80, d=10, trials=50, beta=0.9, quantity=quantity)
     assert tally.misses > 1
     assert f"{tally.misses} misses in 100" in page_text(app.run())
 

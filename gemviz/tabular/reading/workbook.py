@@ -235,7 +235,9 @@ def read_sheet(content: bytes, wanted: str | None, progress: Progress) -> Sheet:
         values, markup = loaded[name]
         rows: list[list[Any]] = values.to_python(skip_empty_area=False)
         _mark_unsaved(rows, markup.unsaved)
-        _fill_merged(rows, values.merged_cell_ranges or markup.merged)
+        _fill_merged(
+            rows, markup.merged if book.format == _ODS else values.merged_cell_ranges or []
+        )
     grid = replace(
         collect_grid(_numbered_rows(rows, _spell_ods if book.format == _ODS else _spell, progress)),
         hidden_lines=frozenset(row + 1 for row in markup.hidden_rows),

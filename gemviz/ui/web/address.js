@@ -38,10 +38,13 @@ function withStorage(use) {
   }
 }
 
+/** The address that was last written. Streamlit puts an older one back when a visit is lost. */
+let written = "";
+
 /** @param {boolean} expired */
 function wantAddress(expired) {
-  const query = location.search.slice(1);
-  wanted = { query, path: location.pathname, id: Date.now(), expired, sent: false };
+  const { search, pathname } = new URL(expired ? written : "", location.href);
+  wanted = { query: search.slice(1), path: pathname, id: Date.now(), expired, sent: false };
 }
 
 class Address {
@@ -84,6 +87,7 @@ class Address {
     const embedding = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"));
     const search = [query, String(new URLSearchParams(embedding))].filter(Boolean).join("&");
     const url = location.pathname + (search && `?${search}`);
+    written = url;
     if ((history.state?.step ?? step) === step) history.replaceState({ step }, "", url);
     else history.pushState({ step }, "", url);
   }

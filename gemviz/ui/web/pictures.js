@@ -30,8 +30,8 @@ class Host {
   /** @type {Record<string, number>} */
   #timers = {};
   #asked = "";
-  /** Steps of the replay that the server has yet to answer. @type {Set<number>} */
-  #stepsSent = new Set();
+  /** Steps of the replay that the server has yet to answer, in order. @type {number[]} */
+  #stepsSent = [];
 
   /** @param {boolean} apart whether the card and the tools have places of their own on the page */
   constructor(apart) {
@@ -41,7 +41,7 @@ class Host {
       chosen: (point) => this.#outbox.post({ point }),
       zoomed: (zoom) => this.#later("zoom", PAUSE_MS, () => this.#outbox.post({ zoom })),
       stepped: (step) => this.#later("step", PAUSE_MS, () => {
-        this.#stepsSent.add(step);
+        this.#stepsSent.push(step);
         this.#outbox.post({ step });
       }),
       ...(apart ? { cardPlace: this.card, toolsPlace: this.tools } : {}),
@@ -52,8 +52,8 @@ class Host {
   /** @param {Sent} sent */
   update(sent) {
     const { viewer } = this;
-    if (sent.step !== this.sent?.step && !this.#stepsSent.delete(sent.step)) viewer.wish.step = sent.step;
-    if (sent.step === viewer.wish.step) this.#stepsSent.clear();
+    const answered = () => this.#stepsSent.splice(0, this.#stepsSent.indexOf(sent.step) + 1).length;
+    if (sent.step !== this.sent?.step && !answered()) viewer.wish.step = sent.step;
     this.sent = sent;
     this.#changes.confirm(sent.receipt);
     Object.assign(viewer.wish, this.#sliders());
@@ -103,6 +103,7 @@ class Host {
   /** Every step is a lot to work out, so it is not asked for during a drag. */
   #completeWhenIdle() {
     this.#later("steps", IDLE_MS, () => {
+      if (Outbox.idle) this.#stepsSent = [];
       const request = this.sent?.request;
       if (!request || request === this.#asked || this.viewer.isComplete || !this.viewer.root.isConnected) return;
       if (!Outbox.idle) return this.#completeWhenIdle();

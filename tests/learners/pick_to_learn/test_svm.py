@@ -8,7 +8,7 @@ from gemviz.data import load_sample
 from gemviz.errors import InputError
 from gemviz.kernels import RBF, Linear, Polynomial
 from gemviz.learners import Training
-from gemviz.learners.pick_to_learn import solver, svm
+from gemviz.learners.pick_to_learn import svm
 from gemviz.learners.pick_to_learn.svm import SVM, iteration_limit
 from tests.learners.gem.samples import KERNELS, examples
 
@@ -100,7 +100,7 @@ def test_many_classes_share_the_solvers_work():
 
 
 def test_a_shared_limit_still_gives_a_compression(monkeypatch):
-    monkeypatch.setattr(solver, "_MOST_SOLVER_WORK", 20_000)
+    monkeypatch.setattr(svm, "_MOST_SOLVER_WORK", 20_000)
     rng = np.random.default_rng(0)
     labels = rng.integers(8, size=120)
     training = Training(

@@ -15,6 +15,8 @@ from gemviz.tabular.recipe import TABLE_LEARNERS
 from tests.pages import go, page_text, parts, run_page, scenes
 from tests.tabular.orchard import as_table, beams, orchard, ungraded, visits
 
+CLAIM = "this classifier gives a wrong label"
+
 pytestmark = pytest.mark.slow
 
 
@@ -70,7 +72,7 @@ def headline(frame, **settings):
 @pytest.mark.parametrize("example", ["seedlings", "iris"])
 def test_it_opens_on_a_certified_example(example):
     visitor = Visitor(example=example)
-    assert "Certified risk" in visitor.text
+    assert CLAIM in visitor.text
     assert "A slice" in visitor.text
     assert SEEN_BEFORE not in visitor.text
     assert visitor.offered is None
@@ -87,7 +89,7 @@ def test_an_upload_shows_no_result_until_it_is_certified():
     assert "Of 120 rows: 3 dropped, 0 set aside, 1 initial example, N = 116" in visitor.text
     assert "Left out: “id”" in visitor.text
     assert visitor.table("Line")["mass"][3] == "(missing)"
-    assert "Certified risk" not in visitor.step("certificate").text
+    assert CLAIM not in visitor.step("certificate").text
     assert headline(orchard()) in visitor.press("Certify on 117").text
     assert visitor.table("Rows")["Count"] == ["3", "1", "116", "120"]
 
@@ -111,7 +113,7 @@ def test_the_command_line_gives_the_numbers_of_the_page(query, tmp_path, monkeyp
     [command] = visitor.step("model").app.code
     main([*shlex.split(command.value)[1:], "--json"])
     found = json.loads(capsys.readouterr().out)
-    assert f'gv-headline">{interval(found["lower"], found["upper"])}<' in shown
+    assert interval(found["lower"], found["upper"]) in shown.splitlines()
     if found["learner"] in ("gem", "ball-list"):
         assert len(visitor.table("Role")["Role"]) == found["k"] + (found["learner"] == "gem")
     if not query:
@@ -357,6 +359,6 @@ def test_after_the_visit_has_expired_the_example_does_not_pass_for_the_visitors_
     visitor = Visitor()
     visitor.app.session_state["visit"].expired = True
     assert "is gone" in visitor.ran(visitor.app).text
-    assert "Certified risk" not in visitor.text
+    assert CLAIM not in visitor.text
     assert "data-file-table" not in [box.key for box in visitor.app.file_uploader]
-    assert "Certified risk" in visitor.press("Show the example").text
+    assert CLAIM in visitor.press("Show the example").text
