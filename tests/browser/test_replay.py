@@ -37,7 +37,7 @@ def test_play_pause_and_scrub_from_the_keyboard(visit):
     paused = caption(app)
     app.page.wait_for_timeout(1500)
     assert caption(app) == paused
-    for key in ("Tab", "Tab", "Tab", "Home", "ArrowRight", "ArrowRight"):
+    for key in ("Tab", "Home", "ArrowRight", "ArrowRight"):
         app.page.keyboard.press(key)
     assert caption(app).startswith("Ball 3 (")
     app.page.keyboard.press("End")
