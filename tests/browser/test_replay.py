@@ -41,4 +41,4 @@ def test_play_pause_and_scrub_from_the_keyboard(visit):
         app.page.keyboard.press(key)
     assert caption(app).startswith("Ball 3 (")
     app.page.keyboard.press("End")
-    assert caption(app).startswith("Finished: 36 balls")
+    assert caption(app).startswith("36 balls: 35 stopped")
