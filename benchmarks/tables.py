@@ -37,9 +37,11 @@ def many_categories() -> Iterator[Row]:
         return _table(np.char.add("c", codes.astype(str)), codes[:, 0] < 50)
 
     training, new = table(0), table(1)
-    fit = timed(lambda: certify_table(training), repeats=1)
+    # The first column decides the label, as a column of subjects would.
+    recipe = Recipe(assume_independent=True)
+    fit = timed(lambda: certify_table(training, recipe), repeats=1)
     predict = timed(lambda: fit.result.predict(new), repeats=1).seconds
-    prepared = prepare(training, Recipe())
+    prepared = prepare(training, recipe)
     report = timed(lambda: render_report(fit.result, prepared), repeats=1).seconds
     what = "Predict 2,500 rows of 19 text columns with 100 categories"
     yield time_taken(what, "The fit", predict, fit.seconds, at_most=1)

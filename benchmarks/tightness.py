@@ -68,7 +68,8 @@ def _errors_on_untouched_rows(prepared: Prepared, recipe: Recipe) -> tuple[float
 
 
 def contest(table: Table, label: str | None, seed: int) -> Contest:
-    recipe = Recipe(label=label, learner="best", seed=seed)
+    # The rival takes the rows for independent too.
+    recipe = Recipe(label=label, learner="best", seed=seed, assume_independent=True)
     prepared = prepare(table, recipe)
     X, y = prepared.points(prepared.usable), prepared.labels[prepared.usable]
     ours = timed(lambda: fit_prepared(prepared, recipe), repeats=1)
