@@ -17,6 +17,8 @@ from gemviz.tabular.recipe import Recipe
 _MOST_NAMED = 3
 _FEWEST_SUBJECTS, _MANY_SUBJECTS, _FEWEST_REPEATS = 8, 20, 1 / 20
 _MOST_PAIRS, _MOST_OF_A_VALUE, _MOST_COMPARED = 2_000, 40, 32
+# A value is piled up if it is this many times as common as the usual one.
+_PILE, _MOST_PILES = 5, 3
 # How much of the usual difference between two rows a shared value must remove. A few values are
 # likelier to be an ordinary category, and so must remove more.
 _EFFECT_OF_MANY, _EFFECT_OF_FEW, _STANDARD_ERRORS = 0.25, 0.6, 4
@@ -143,8 +145,11 @@ def _subject_effect(
     order = order[np.argsort(codes[order])]
     starts, value = np.cumsum(counts) - counts, np.repeat(np.arange(n_values), counts)
     place = np.arange(n_rows) - starts[value]
-    # The commonest value is left out: it may be a default, such as 0 for "nothing happened".
-    pairs = np.flatnonzero((place > 0) & (place < _MOST_OF_A_VALUE) & (value != counts.argmax()))
+    # The commonest few are left out: they may be a default, such as 0 for "nothing happened", or
+    # the ends of an instrument's range.
+    piled = np.argsort(-counts, kind="stable")[:_MOST_PILES]
+    piled = np.append(piled[0], piled[counts[piled] > _PILE * np.median(counts)])
+    pairs = np.flatnonzero((place > 0) & (place < _MOST_OF_A_VALUE) & ~np.isin(value, piled))
     pairs = rng.permutation(pairs[kinds[order[pairs]] != kinds[order[pairs - 1]]])[:_MOST_PAIRS]
     if len(pairs) < _FEWEST_SUBJECTS:
         return 0, ""

@@ -96,6 +96,16 @@ def test_independent_rows_raise_no_question_however_they_are_sorted(order, rows)
     assert remedies(frame.sort_values(order) if order else frame) is None
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_readings_that_pile_up_at_zero_and_at_the_ends_of_a_range_are_not_subjects(seed):
+    rng = np.random.default_rng(seed)
+    faulty = rng.random(350) < 0.35
+    stuck = rng.choice([-1.0, 0.0, 1.0], (350, 6))
+    frame = pd.DataFrame(np.where(faulty[:, None], stuck, rng.uniform(-1, 1, (350, 6)).round(4)))
+    frame = frame.add_prefix("echo").assign(state=np.where(faulty, "bad", "good"))
+    assert remedies(frame) is None
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_coarse_or_mostly_zero_measurements_are_neither_copies_nor_subjects(seed):
     rng = np.random.default_rng(seed)
