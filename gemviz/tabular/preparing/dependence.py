@@ -91,15 +91,18 @@ def _subject_columns(
         else:
             others = points[:, [feature is not column for feature in compared]]
             own = kinds if column in used.features else np.arange(len(rows))
-            ordered = column.kind == "number"
-            effect, how = _subject_effect(codes, counts, ordered, others, labels, own)
+            effect, how = _subject_effect(column, codes, counts, others, labels, own)
             finding += f", and rows with the same value {how}"
         if effect:
             remedy = f"Certify one row for each “{column.name}”"
-            whole = column.numbers is None or not np.any(np.modf(column.numbers)[0] > 0)
+            whole = not _has_fractions(column)
             found.append(((is_id, whole, effect), Sign(finding, remedy, {"group": column.name})))
     found.sort(key=lambda pair: pair[0], reverse=True)
     return [sign for _, sign in found[:_MOST_NAMED]]
+
+
+def _has_fractions(column: Column) -> bool:
+    return column.numbers is not None and bool(np.any(np.modf(column.numbers)[0] > 0))
 
 
 def _value_codes(column: Column) -> tuple[Ints, str]:
@@ -128,27 +131,28 @@ def _compared_features(used: Chosen, values: Floats) -> tuple[list[Column], Floa
 
 
 def _subject_effect(
-    codes: Ints, counts: Ints, ordered: bool, points: Floats, labels: Ints, kinds: Ints
+    column: Column, codes: Ints, counts: Ints, points: Floats, labels: Ints, kinds: Ints
 ) -> tuple[float, str]:
     """How much more alike rows with one value are than rows with two, or 0; and in what way.
 
     Rows with the same measurement are alike too, but no more than rows with the next one up. So
-    an `ordered` column is compared with that, and any other with a random row.
+    a column of numbers is compared with that, and any other with a random row.
     """
     n_values, n_rows, n_classes = len(counts), int(counts.sum()), len(np.unique(labels))
     if n_values < max(_FEWEST_SUBJECTS, 2 * n_classes):
         return 0, ""
     if n_rows - n_values <= _FEWEST_REPEATS * n_rows:
         return 0, ""
-    rng = np.random.default_rng(0)
+    rng, ordered = np.random.default_rng(0), column.kind == "number"
     order = rng.permutation(np.flatnonzero(codes >= 0))
     order = order[np.argsort(codes[order])]
     starts, value = np.cumsum(counts) - counts, np.repeat(np.arange(n_values), counts)
     place = np.arange(n_rows) - starts[value]
-    # The commonest few are left out: they may be a default, such as 0 for "nothing happened", or
-    # the ends of an instrument's range.
+    # The commonest value is left out: it may be a default, such as 0 for "nothing happened".
+    # Readings may also pile up at the ends of an instrument's range. Subjects have no fractions.
     piled = np.argsort(-counts, kind="stable")[:_MOST_PILES]
-    piled = np.append(piled[0], piled[counts[piled] > _PILE * np.median(counts)])
+    is_pile = counts[piled] > _PILE * np.median(counts)
+    piled = piled[: is_pile.sum() if is_pile[1] and _has_fractions(column) else 1]
     pairs = np.flatnonzero((place > 0) & (place < _MOST_OF_A_VALUE) & ~np.isin(value, piled))
     pairs = rng.permutation(pairs[kinds[order[pairs]] != kinds[order[pairs - 1]]])[:_MOST_PAIRS]
     if len(pairs) < _FEWEST_SUBJECTS:

@@ -96,6 +96,17 @@ def test_independent_rows_raise_no_question_however_they_are_sorted(order, rows)
     assert remedies(frame.sort_values(order) if order else frame) is None
 
 
+@pytest.mark.parametrize("spell", [int, "t{}".format])
+def test_a_few_large_subjects_among_single_rows_are_asked_about(spell):
+    rng = np.random.default_rng(0)
+    tree = rng.permutation(np.repeat(rng.permutation(100), [60] * 3 + [1] * 97))
+    sizes = rng.normal(size=(100, 4))[tree] + rng.normal(0, 0.4, (len(tree), 4))
+    frame = pd.DataFrame(sizes).add_prefix("size").assign(tree=[*map(spell, tree)])
+    frame["kind"] = rng.choice(["elm", "oak"], 100)[tree]
+    with pytest.raises(SampleQuestion, match="“tree” has 100 values"):
+        prepared(frame)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_readings_that_pile_up_at_zero_and_at_the_ends_of_a_range_are_not_subjects(seed):
     rng = np.random.default_rng(seed)
