@@ -115,3 +115,12 @@ def test_a_visit_that_the_server_has_dropped_says_that_the_table_is_gone(visit):
         app.page.get_by_text("is gone").wait_for()
         assert "Certified risk" not in app.settle().text
         assert "orchard.csv" not in app.text
+
+
+def test_the_table_is_said_to_be_gone_on_coming_back_from_another_page(visit):
+    with Server() as first:
+        app = upload(visit("data", at=first), orchard()).click("Bounds")
+    with Server(port=first.port):
+        app.page.wait_for_event("websocket")
+        app.page.get_by_test_id("stSidebar").get_by_role("slider").first.click(trial=True)
+        assert "is gone" in app.settle().click("Your data").text

@@ -43,8 +43,9 @@ let written = "";
 
 /** @param {boolean} expired */
 function wantAddress(expired) {
-  const { search, pathname } = new URL(expired ? written : "", location.href);
-  wanted = { query: search.slice(1), path: pathname, id: Date.now(), expired, sent: false };
+  const last = new URL(written, location.href);
+  const { search } = expired && last.pathname === location.pathname ? last : location;
+  wanted = { query: search.slice(1), path: location.pathname, id: Date.now(), expired, sent: false };
 }
 
 class Address {
