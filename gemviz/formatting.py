@@ -89,3 +89,8 @@ def unique_names(header: Sequence[str]) -> list[str]:
 
 def default_name(place: int) -> str:
     return f"column {place}"
+
+
+def rough_share(share: float) -> str:
+    """In whole per cent, without rounding to none or all."""
+    return "under 1%" if share < 0.01 else "over 99%" if share > 0.99 else f"{share:.0%}"

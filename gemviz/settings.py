@@ -1,5 +1,6 @@
 """The one object that describes an experiment. Links, cache keys and scripts derive from it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
@@ -8,17 +9,21 @@ from gemviz.data.catalogue import DATASETS
 from gemviz.data.edits import EDITS, Edits
 from gemviz.data.sample import Dataset, Sample
 from gemviz.data.tables import MOST_ROWS
-from gemviz.fields import ChoiceField, Field, NumberField, Reader
+from gemviz.fields import ChoiceField, ChoicesField, Field, NumberField, Reader, T
 from gemviz.formatting import scientific
 from gemviz.kernels import RBF, Anisotropic, Kernel, Laplacian, Periodic, Product, Sum
 from gemviz.kernels.catalogue import (
     ANGLE,
+    FORMULA,
     FORMULA_PARAMETERS,
     GAMMA,
     KERNEL_TITLES,
     KERNELS,
+    ROW_LENGTH,
+    USUAL_KERNELS,
     kernel_name,
     kernel_texts,
+    kernels_for,
     read_kernel,
 )
 from gemviz.learners.catalogue import ALGORITHM, LEARNERS, learner_texts, read_learner
@@ -87,15 +92,41 @@ BETA = NumberField(
     ),
     show=scientific,
 )
+# For a table, whose rows are points.
+TABLE_KERNEL = replace(KERNEL, options=kernels_for("points"))
 
 # All that `Settings.read` may ask for, which is what pages share. Features depend on the table.
 FIELDS: tuple[Field[Any], ...] = (
     *(DATASET, N, NOISE, SEED, ALGORITHM, KERNEL, D, BETA),
     *dict.fromkeys(field for dataset in DATASETS.values() for field in dataset.settings),
     *(field for kind in LEARNERS.values() for field in kind.settings),
-    *(field for entry in KERNELS.values() for field in entry.settings),
+    *(field for entry in KERNELS.values() for field in entry.settings if field is not ROW_LENGTH),
     *FORMULA_PARAMETERS.values(),
 )
+
+
+def suited(field: Field[T], dataset: Callable[[], Dataset]) -> Field[T]:
+    """`field` as the dataset's kind of input needs it: a menu of kernels lists those that suit."""
+    changes: dict[str, Any] = {}
+    if isinstance(field, ChoiceField | ChoicesField) and field.options is KERNEL_TITLES:
+        inputs = dataset().inputs
+        usual = USUAL_KERNELS[inputs]
+        default = usual[0] if isinstance(field, ChoiceField) else usual
+        changes = {"options": kernels_for(inputs), "default": default}
+    elif field.name == ROW_LENGTH.name:
+        changes = dict.fromkeys(("default", "low", "high"), dataset().row_length)
+    elif field.name == FORMULA.name and dataset().inputs != "points":
+        changes = {"default": "(dot(x, y) + a)^2"}
+    return replace(field, **changes) if changes else field
+
+
+def suiting(read: Reader, dataset: Dataset | None = None) -> Reader:
+    """A reader of `suited` fields, by default for the dataset that `read` names."""
+
+    def read_suited(field: Field[T], /) -> T:
+        return read(suited(field, lambda: dataset or DATASETS[read(DATASET)]))
+
+    return read_suited
 
 
 @dataclass(frozen=True)
@@ -157,6 +188,7 @@ class Settings:
     @classmethod
     def read(cls, read: Reader, upload: Dataset | None = None) -> "Settings":
         data = DataSettings.read(read, upload)
+        read = suiting(read, data.dataset)
         learner = read_learner(read(ALGORITHM), read_kernel(read(KERNEL), read), read)
         return cls(data, learner, read(BETA), read(EDITS))
 
@@ -181,7 +213,7 @@ class Settings:
             **self.data.texts(),
             ALGORITHM.name: self.learner.name,
             KERNEL.name: kernel_name(self.kernel),
-            **kernel_texts(self.kernel),
+            **{k: text for k, text in kernel_texts(self.kernel).items() if k != ROW_LENGTH.name},
             **learner_texts(self.learner),
             BETA.name: BETA.spell(self.beta),
             EDITS.name: EDITS.spell(self.edits),

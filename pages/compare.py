@@ -30,7 +30,8 @@ with page("compare", ("data", "d", "beta"), own=lineup.choose_contenders) as set
     toolbar = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
     with toolbar:
         view = control(COMPARISON_VIEW, buttons=True, labelled=False)
-    if view in LEADS:
+    needs_plane = view == "distances" and not sample.planar
+    if view in LEADS and not needs_plane:
         st.markdown(LEADS[view])
 
     if view in ("kernels", "covering"):
@@ -59,6 +60,8 @@ with page("compare", ("data", "d", "beta"), own=lineup.choose_contenders) as set
             kernels.show_covering(comparison.outcomes, "covered", height=22)
     elif view == "samples":
         compare.show_paired(settings, contenders)
+    elif needs_plane:
+        st.info("“Distances” needs points of the plane. Side by side has a map for each kernel.")
     elif view == "distances":
         kernels.show_all_distances(sample, contenders)
     elif view == "d":

@@ -45,7 +45,7 @@ def show_step(work: Workspace, plan: Plan, step: str, settings: Settings) -> Non
         st.info(NOT_YET)
 
 
-with page("data", controls=()) as settings:
+with page("data", controls=(), planar_only=True) as settings:
     apply_style()
     work = workspace()
     note_other_pages(work)

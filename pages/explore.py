@@ -3,11 +3,9 @@
 import streamlit as st
 
 from gemviz.experiments.outcome import Outcome
-from gemviz.plotting.scene import VIEW
 from gemviz.ui import editing, lecture, pictures
 from gemviz.ui.address import link_to
 from gemviz.ui.certificate import show_card
-from gemviz.ui.controls import control
 from gemviz.ui.page import page
 from gemviz.ui.views import explore, kernels
 
@@ -17,8 +15,8 @@ with page("explore") as settings:
     outcome = next((each for each in exhibit.pictures if isinstance(each, Outcome)), None)
 
     with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
-        view = control(VIEW, buttons=True, labelled=False)
-        if explore.is_editable() and view == "regions":
+        view = explore.choose_view(settings)
+        if explore.is_editable(settings) and view == "regions":
             pictures.place(pictures.MAIN, "tools")
         if not lecture.lecturing():
             link_to("lessons", "New here? Take the lessons")

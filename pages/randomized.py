@@ -25,7 +25,9 @@ TOO_FEW = "A ball list needs at least 2 training examples: one to name a label, 
 
 CONTROLS = ("data", "own-noise", "kernel", "beta")
 
-with page("randomized", CONTROLS, own=views.choose_limit, learners=views.RIVALS) as settings:
+with page(
+    "randomized", CONTROLS, own=views.choose_limit, planar_only=True, learners=views.RIVALS
+) as settings:
     sample = settings.sample()
     samples = NoisySamples(settings.data, sample if sample.edited else None)
     if len(sample.y) < 2:

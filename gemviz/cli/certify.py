@@ -5,7 +5,7 @@ from typing import Any
 
 from gemviz.cli.learner_options import add_learner_options
 from gemviz.cli.reading import add_options, add_reading_options, comma_list
-from gemviz.settings import KERNEL
+from gemviz.settings import TABLE_KERNEL
 from gemviz.tabular.recipe import ANSWERS, TABLE_LEARNERS, Recipe
 
 
@@ -37,8 +37,13 @@ def run(options: argparse.Namespace) -> None:
 
 def _add_learner(parser: argparse.ArgumentParser) -> None:
     group = add_learner_options(parser, d=None, names=tuple(TABLE_LEARNERS))
-    add, kernels = group.add_argument, ", ".join(KERNEL.options)
-    add("--kernel", default=KERNEL.default, metavar="K", help=f"{kernels} (default: %(default)s)")
+    add, kernels = group.add_argument, ", ".join(TABLE_KERNEL.options)
+    add(
+        "--kernel",
+        default=TABLE_KERNEL.default,
+        metavar="K",
+        help=f"{kernels} (default: %(default)s)",
+    )
     add_options(group, Recipe, ["standardise"])
     add(
         "--try",

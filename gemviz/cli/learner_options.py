@@ -11,7 +11,7 @@ from gemviz.kernels import Kernel
 from gemviz.kernels.catalogue import kernel_fields, read_kernel
 from gemviz.learners.catalogue import ALGORITHM, LEARNERS
 from gemviz.learners.contract import D, Learner
-from gemviz.settings import KERNEL
+from gemviz.settings import TABLE_KERNEL
 
 
 def add_learner_options(
@@ -83,7 +83,9 @@ def chosen_kernels(names: Sequence[str], assignments: Sequence[str]) -> list[Ker
     """The kernels `names`, each with those of the NAME=VALUE `assignments` that it uses."""
     texts = {name: value for name, _, value in (text.partition("=") for text in assignments)}
     read = reader(texts)
-    known = {field.name for name in names for field in kernel_fields(KERNEL.parse(name), read)}
+    known = {
+        field.name for name in names for field in kernel_fields(TABLE_KERNEL.parse(name), read)
+    }
     if unknown := sorted(set(texts) - known):
         offered = ", ".join(sorted(known)) or "none"
         raise InputError(f"--set {unknown[0]} is not a setting of the kernel. It has: {offered}.")

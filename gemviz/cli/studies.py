@@ -11,12 +11,12 @@ from typing import Any
 from gemviz.bounds.arguments import probabilities
 from gemviz.cli.learner_options import add_learner_options, chosen_learners
 from gemviz.cli.terminal import on_terminal, tell
-from gemviz.data.catalogue import GENERATED, DatasetLike
+from gemviz.data import Digits
+from gemviz.data.catalogue import GENERATED, DatasetLike, as_dataset
 from gemviz.data.planar import RULE
 from gemviz.data.tables import BUNDLED
 from gemviz.errors import InputError
 from gemviz.experiments.contenders import (
-    COMPARED,
     NAME,
     Contender,
     field_at,
@@ -30,9 +30,10 @@ from gemviz.experiments.paired import PairedResults, PairedStudy
 from gemviz.experiments.standings import MEASURES
 from gemviz.fields import Field, T, reader
 from gemviz.files import check_outputs, to_csv, write_file
+from gemviz.kernels.catalogue import USUAL_KERNELS
 from gemviz.kernels.rule import Rule
 from gemviz.learners.catalogue import ALGORITHM
-from gemviz.settings import BETA, DATASET, KERNEL, NOISE, SEED, N
+from gemviz.settings import BETA, DATASET, KERNEL, NOISE, SEED, N, suited, suiting
 
 # Beyond this the system may end the process for want of memory, with no message.
 _MOST_EXAMPLES = 10_000_000
@@ -104,7 +105,7 @@ def _add_compare(commands: "argparse._SubParsersAction[argparse.ArgumentParser]"
         "sample and contender, and the means, wins and paired differences to standard error.",
     )
     add_number(parser, "--samples", PairedStudy.samples, "samples for every contender")
-    add_study_options(parser, [*GENERATED, *BUNDLED])
+    add_study_options(parser, [*GENERATED, *BUNDLED, Digits().name])
     parser.add_argument(
         "--measure",
         choices=list(MEASURES),
@@ -160,9 +161,8 @@ def add_study_options(parser: argparse.ArgumentParser, datasets: list[str]) -> N
         add_number(parser, flag, field.default, field.label)
     parser.add_argument(
         "--kernels",
-        default=COMPARED.spell(COMPARED.default),
         help="names, separated by commas; one may come twice. --set formula.2=…, name.2=… or "
-        "algorithm.2=svm applies to the second alone (default: %(default)s)",
+        "algorithm.2=svm applies to the second alone (default: two that suit the dataset)",
     )
     add_learner_options(parser)
     add_number(parser, "--jobs", 1, "worker processes, or -1 for one a core")
@@ -195,11 +195,14 @@ def chosen_contenders(options: argparse.Namespace) -> tuple[Contender, ...]:
     from_options[ALGORITHM.name] = shared.name
     known: set[str] = set()
 
-    def read(field: Field[T], /) -> T:
+    def read_given(field: Field[T], /) -> T:
         known.add(field.name)
         return reader(given)(replace(field, default=from_options.get(field.name, field.default)))
 
-    kernels = [KERNEL.parse(name.strip()) for name in options.kernels.split(",")]
+    dataset = as_dataset(chosen_dataset(options))
+    read, menu = suiting(read_given, dataset), suited(KERNEL, lambda: dataset)
+    listed = options.kernels.split(",") if options.kernels else USUAL_KERNELS[dataset.inputs]
+    kernels = [menu.parse(name.strip()) for name in listed]
     places = range(1, len(kernels) + 1)
     learners = [read_contender(kernels[place - 1], reader_at(place, read)) for place in places]
     names = [read(field_at(place, NAME, read)) for place in places]

@@ -1,8 +1,9 @@
 """Where examples come from: generated datasets, real tables and points placed by hand."""
 
 from gemviz.data.catalogue import load_sample
+from gemviz.data.digits import Digits
 from gemviz.data.distribution import Distribution
 from gemviz.data.sample import Sample, Window
 from gemviz.kernels.rule import Rule
 
-__all__ = ["Distribution", "Rule", "Sample", "Window", "load_sample"]
+__all__ = ["Digits", "Distribution", "Rule", "Sample", "Window", "load_sample"]

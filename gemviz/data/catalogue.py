@@ -4,9 +4,11 @@ from typing import cast
 
 import numpy as np
 
+from gemviz.data.digits import Digits
 from gemviz.data.edits import CANVAS, Edits
 from gemviz.data.planar import PLANAR, RULE, RuleDataset, rule_dataset
 from gemviz.data.sample import Dataset, Population, Sample
+from gemviz.data.series import SERIES
 from gemviz.data.tables import BUNDLED, OWN_TABLE
 from gemviz.errors import InputError
 from gemviz.kernels.rule import Rule
@@ -17,6 +19,8 @@ DATASETS: dict[str, Dataset] = {
     for dataset in (
         *PLANAR,
         RuleDataset.of(Rule(RULE.default)),
+        *SERIES,
+        Digits(),
         *BUNDLED.values(),
         CANVAS,
         OWN_TABLE,
@@ -56,14 +60,14 @@ def load_sample(
     seed: int = 0,
     n: int = 500,
     noise: float = 0.0,
-    features: tuple[int, int] | None = None,
+    features: tuple[int, ...] | None = None,
     standardise: bool = False,
     edits: str = "",
 ) -> Sample:
     """The sample that the app shows for these settings.
 
-    `n` and `noise` apply to generated datasets, a Rule and a Distribution; `features` (two
-    column numbers from 0) and `standardise` to real ones. `edits` are hand edits, as a link spells
+    `n` and `noise` apply to generated datasets, a Rule and a Distribution; `features`
+    (column numbers from 0) and `standardise` to real ones. `edits` are hand edits, as a link spells
     them.
 
     >>> sample = load_sample("moons", n=100)
@@ -75,6 +79,4 @@ def load_sample(
             raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
     chosen = CANVAS if edits and dataset == CANVAS.name else as_dataset(dataset)
     chosen = chosen.with_features(features, standardise)
-    if chosen.real and features is not None and len(features) != 2:
-        raise InputError(f"features must be two column numbers, not {features!r}.")
     return Edits.parse(edits).applied_to(chosen.with_noise(noise).sample(n, seed))

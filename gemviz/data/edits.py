@@ -135,6 +135,8 @@ class Edits:
 
 @lru_cache(maxsize=64)
 def _applied(edits: Edits, original: Sample) -> Sample:
+    if not original.planar:
+        raise InputError("Hand edits need points of the plane.")
     count = len(original.labels)
     added = [change.point for change in edits.changes if change.point >= count]
     ids = np.append(np.arange(count), added).astype(np.intp)

@@ -48,7 +48,7 @@ class Planar(Population):
     margin: Callable[[Floats, Floats], Floats]
     soft: bool = False
 
-    def inputs(self, uniform: Floats) -> Floats:
+    def from_square(self, uniform: Floats) -> Floats:
         """Points of the unit square, shape (n, 2), as inputs of the same shape."""
         return np.column_stack(self.place(uniform[:, 0], uniform[:, 1]))
 
@@ -67,7 +67,7 @@ class Planar(Population):
     def draw(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
         """With the same seed, a larger n adds to the examples and more noise flips more."""
         uniform = rng.random((n, 4))
-        X = self.inputs(uniform[:, :2])
+        X = self.from_square(uniform[:, :2])
         return X, self.noisy_labels(X, uniform[:, 2], uniform[:, 3])
 
     def draw_groups(self, group: Ints, rng: np.random.Generator) -> tuple[Floats, Ints]:
@@ -75,14 +75,14 @@ class Planar(Population):
         uniform = rng.random((group[-1] + 1, 3))[group]
         strayed = uniform[:, :2] + rng.normal(0, _GROUP_SPREAD, (len(group), 2))
         # Folding the strays back at the edges keeps each one uniform on the square.
-        X = self.inputs(1 - np.abs(1 - np.abs(strayed)))
+        X = self.from_square(1 - np.abs(1 - np.abs(strayed)))
         return X, choose_labels(self.chances(X), uniform[:, 2])
 
     def test_inputs(self, rng: np.random.Generator) -> Floats:
         """Two in each cell of a grid on the unit square. Only cells on a boundary add variance."""
         side = math.isqrt(self.test_points // 2)
         cells = np.indices((side, side)).reshape(2, -1).T
-        return self.inputs(((cells + rng.random((2, *cells.shape))) / side).reshape(-1, 2))
+        return self.from_square(((cells + rng.random((2, *cells.shape))) / side).reshape(-1, 2))
 
     def window(self, points: Floats) -> Window:
         return GENERATED_WINDOW
@@ -273,7 +273,7 @@ class RuleDataset(Planar):
 def rule_dataset(rule: Rule) -> RuleDataset:
     """The rule's dataset, once it is known to be defined on the square and to give two classes."""
     dataset = RuleDataset.of(rule)
-    probes = dataset.inputs(np.random.default_rng(0).random((_RULE_PROBES, 2)))
+    probes = dataset.from_square(np.random.default_rng(0).random((_RULE_PROBES, 2)))
     rule.require_defined(*probes.T)
     holds = dataset.predict(probes)
     if holds.all() or not holds.any():

@@ -11,6 +11,7 @@ import numpy as np
 from gemviz.arrays import Floats, Ints
 from gemviz.errors import InputError
 from gemviz.fields import Field, Reader
+from gemviz.kernels.inputs import InputKind
 
 CLASS_NAMES = ("A", "B", "C", "D", "E")
 TEST_POINTS = 51_200
@@ -92,7 +93,7 @@ class Training:
 class Sample:
     """N + 1 examples. The first is the initial example; the others are the training set."""
 
-    points: Floats  # (N + 1, features); the app's have two
+    points: Floats  # (N + 1, features), or a column of texts
     labels: Ints  # (N + 1,), places in `classes`
     classes: tuple[str, ...] = CLASS_NAMES[:2]
     features: tuple[str, ...] = ("x₁", "x₂")
@@ -102,10 +103,22 @@ class Sample:
     edited: bool = False  # if so, it is no random sample and certifies nothing
     spare_classes: tuple[str, ...] = ()  # those that a hand may add, in order
     ids: Ints | None = None  # after an edit, each point's row before any edit
+    inputs: InputKind = "points"
+    row_length: int = 0  # a picture's width
+
+    @property
+    def planar(self) -> bool:
+        """Whether there is a plane on which to paint regions and place points."""
+        return self.inputs == "points" and self.points.shape[1] == 2
+
+    @property
+    def _as_given(self) -> Floats:
+        return self.points[:, 0] if self.inputs == "text" else self.points
 
     @property
     def X(self) -> Floats:
-        return self.points[1:]
+        """As an estimator takes it: rows of numbers, or a flat array of texts."""
+        return self._as_given[1:]
 
     @property
     def y(self) -> Ints:
@@ -113,7 +126,7 @@ class Sample:
 
     @property
     def initial(self) -> tuple[Floats, int]:
-        return self.points[0], int(self.labels[0])
+        return self._as_given[0], int(self.labels[0])
 
     def require_examples(self) -> None:
         if not len(self.labels):
@@ -137,6 +150,7 @@ class Dataset(ABC):
     title, summary, credit : for the menu and the captions. Only real data have a credit.
     note : shown under the menu, such as which rows of a table these are.
     private : its examples are the visitor's own, so nothing made from them is shared.
+    inputs, row_length : what kind of thing an example is; and a picture's width in pixels.
     settings : its own settings, which pages share and links carry.
     generated : it is a `Population`: it gives any number of new examples, and has a true risk.
     real : it is a `Table`, whose rows are fixed. A seed changes only their order.
@@ -152,6 +166,8 @@ class Dataset(ABC):
     private: bool = False
 
     settings: ClassVar[tuple[Field[Any], ...]] = ()
+    inputs: ClassVar[InputKind] = "points"
+    row_length: ClassVar[int] = 0
     generated: ClassVar[bool] = False
     real: ClassVar[bool] = False
     by_hand: ClassVar[bool] = False
@@ -159,6 +175,11 @@ class Dataset(ABC):
     @abstractmethod
     def sample(self, n: int, seed: int) -> Sample:
         """An initial example and N more. N is `n` only if the dataset is generated."""
+
+    @property
+    def planar(self) -> bool:
+        """Whether its examples are points of the plane."""
+        return self.inputs == "points"
 
     def with_noise(self, noise: float) -> Self:
         """A copy that flips a further share `noise` of its labels, if it is generated."""
@@ -261,7 +282,10 @@ class Population(Dataset):
 
     def sample_of(self, points: Floats, labels: Ints) -> Sample:
         """These examples as a sample, to be judged against this population."""
-        return Sample(points, labels, self.classes, window=self.window(points), population=self)
+        window = self.window(points)
+        return Sample(
+            points, labels, self.classes, window=window, population=self, inputs=self.inputs
+        )
 
     def window(self, points: Floats) -> Window:
         return Window.around(points)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,8 +20,14 @@ FEATURE_NAMES = ("x1", "x2")
 STANDARDISE = FlagField(
     name="standardise",
     label="Standardise",
-    help="Puts both features on one scale. The scale comes from a tenth of the rows (at least 10), "
+    help="Puts the features on one scale. The scale comes from a tenth of the rows (at least 10), "
     "which are then left out of N: that keeps the certificate valid.",
+    default=False,
+)
+ALL_FEATURES = FlagField(
+    name="all_features",
+    label="Use all features",
+    help="There is then no plane to paint, so the classifier is shown as its compression set.",
     default=False,
 )
 
@@ -42,7 +48,7 @@ class Table(Dataset):
     """
 
     real = True
-    settings = (STANDARDISE,)
+    settings: ClassVar[tuple[Field[Any], ...]] = (ALL_FEATURES, STANDARDISE)
 
     load: Callable[[], Contents]
     usual_pair: tuple[int, int] = (0, 1)
@@ -68,6 +74,10 @@ class Table(Dataset):
     @property
     def columns(self) -> tuple[int, ...]:
         return self.chosen or self.usual_pair
+
+    @property
+    def planar(self) -> bool:
+        return len(self.columns) == len(FEATURE_NAMES)
 
     def sample(self, n: int, seed: int) -> Sample:
         """The rows in a seeded random order, as files are often sorted; at most MOST_ROWS + 1.
@@ -104,27 +114,32 @@ class Table(Dataset):
         return self if self.private else self.name
 
     @property
-    def fields(self) -> tuple[Field[Any], ...]:
-        """The two features to use, as column numbers from 1, and whether to standardise."""
+    def _pair_fields(self) -> tuple[ChoiceField, ...]:
+        """The two features to use, as column numbers from 1."""
         options = {str(number): name for number, name in enumerate(self.features, 1)}
-        across, up = (str(column + 1) for column in self.usual_pair)
-        advice = (
-            "The learner sees only these two features here. The Your data page fits on any number."
+        labels, advice = ("Feature across", "Feature up"), "The learner sees only these two."
+        return tuple(
+            ChoiceField(name, label, advice, str(column + 1), options)
+            for name, label, column in zip(FEATURE_NAMES, labels, self.usual_pair, strict=True)
         )
-        return (
-            ChoiceField(FEATURE_NAMES[0], "Feature across", advice, across, options),
-            ChoiceField(FEATURE_NAMES[1], "Feature up", advice, up, options),
-            *self.settings,
-        )
+
+    @property
+    def fields(self) -> tuple[Field[Any], ...]:
+        if len(self.features) == len(FEATURE_NAMES):
+            return *self._pair_fields, STANDARDISE
+        return *(self._pair_fields if self.planar else ()), *self.settings
 
     def configured(self, read: Reader) -> Self:
-        *pair, standardise = map(read, self.fields)
-        return replace(self, chosen=tuple(int(each) - 1 for each in pair), standardise=standardise)
+        chosen = tuple(int(read(field)) - 1 for field in self._pair_fields)
+        if len(self.features) > len(FEATURE_NAMES) and read(ALL_FEATURES):
+            chosen = tuple(range(len(self.features)))
+        return replace(self, chosen=chosen, standardise=read(STANDARDISE))
 
     def texts(self) -> dict[str, str]:
-        values = (*(column + 1 for column in self.columns), self.standardise)
-        pairs = zip(self.fields, values, strict=True)
-        return {field.name: field.spell(value) for field, value in pairs}
+        pair = zip(FEATURE_NAMES, self.columns, strict=True) if self.planar else ()
+        flags = {ALL_FEATURES: not self.planar, STANDARDISE: self.standardise}
+        texts = {name: str(column + 1) for name, column in pair}
+        return texts | {field.name: field.spell(value) for field, value in flags.items()}
 
     def resampling(self, n: int) -> str:
         changes, rows = "the initial example", len(self.y)
@@ -167,7 +182,7 @@ def _not_uploaded() -> Contents:
 OWN_TABLE = Table(
     "table",
     "Your table",
-    f"Two features of the table on the Your data page, at most {MOST_ROWS:,} rows.",
+    f"The numeric features of the table on the Your data page, at most {MOST_ROWS:,} rows.",
     _not_uploaded,
     private=True,
 )
@@ -201,7 +216,7 @@ def table_from_arrays(X: ArrayLike, y: ArrayLike) -> Table:
 
 
 @cache
-def _from_sklearn(name: str) -> Contents:
+def from_sklearn(name: str) -> Contents:
     from sklearn import datasets  # slow to import, and most visits never need it
 
     bunch = getattr(datasets, f"load_{name}")()
@@ -215,7 +230,7 @@ _BUNDLED = (
         "iris",
         "Iris (real)",
         "150 flowers, 50 of each species by design, so trust the per-class bounds most.",
-        partial(_from_sklearn, "iris"),
+        partial(from_sklearn, "iris"),
         usual_pair=(2, 3),
         credit="E. Anderson (1935) and R. A. Fisher (1936), as shipped with scikit-learn.",
     ),
@@ -223,7 +238,7 @@ _BUNDLED = (
         "wine",
         "Wine (real)",
         "Chemical analyses of 178 Italian wines from three cultivars.",
-        partial(_from_sklearn, "wine"),
+        partial(from_sklearn, "wine"),
         usual_pair=(0, 6),
         credit="M. Forina and colleagues; UCI Machine Learning Repository, "
         "as shipped with scikit-learn.",
@@ -232,7 +247,7 @@ _BUNDLED = (
         "cancer",
         "Breast cancer (real)",
         "Cell nuclei measured in 569 biopsies from Wisconsin.",
-        partial(_from_sklearn, "breast_cancer"),
+        partial(from_sklearn, "breast_cancer"),
         usual_pair=(20, 21),
         credit="W. Wolberg, W. N. Street and O. Mangasarian; UCI Machine Learning Repository, "
         "as shipped with scikit-learn.",

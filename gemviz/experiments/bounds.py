@@ -18,6 +18,7 @@ from gemviz.experiments.engine import Trial
 from gemviz.experiments.sweeps import Sweep
 from gemviz.experiments.truth import Estimate
 from gemviz.fields import ChoiceField
+from gemviz.kernels.inputs import holds_objects
 from gemviz.learners.certificate import RISK, WRONG_OR_ABSTAINS
 from gemviz.learners.contract import Fit, Learner, Training
 from gemviz.settings import DataSettings
@@ -115,7 +116,7 @@ class SplitSweep(Sweep):
     def measure(self, number: int, fit: Fit) -> tuple[Estimate, ...]:
         """The shares of the test rows that the learner and the rival fail on."""
         sample, training = self.sample(self.seed_of(number)), self.training(number)
-        X, y = sample.X[len(training.y) :], sample.y[len(training.y) :]
+        X, y = sample.points[len(training.labels) :], sample.labels[len(training.labels) :]
         if not len(y):
             return ()
         rates = (np.array([fit.classifier.predict(X), _rival_labels(training, X)]) != y).mean(
@@ -138,6 +139,7 @@ class SplitSweep(Sweep):
 
 def _rival_labels(training: Training, X: Floats) -> Ints:
     # Imported here, so that the other parts of the Bounds page open without scikit-learn.
+    from sklearn.feature_extraction.text import CountVectorizer
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
     from sklearn.svm import SVC
@@ -145,7 +147,14 @@ def _rival_labels(training: Training, X: Floats) -> Ints:
     points, labels = training.points[:MOST_RIVAL_ROWS], training.labels[:MOST_RIVAL_ROWS]
     if len(np.unique(labels)) == 1:
         return np.full(len(X), labels[0])
-    rival = make_pipeline(StandardScaler(), SVC(C=RIVAL_COST))
+    encoder = StandardScaler()
+    if holds_objects(X):
+        encoder, points, X = (
+            CountVectorizer(analyzer="char", ngram_range=(2, 3)),
+            points[:, 0],
+            X[:, 0],
+        )
+    rival = make_pipeline(encoder, SVC(C=RIVAL_COST))
     return np.asarray(rival.fit(points, labels).predict(X))
 
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from gemviz.arrays import Floats, Ints
-from gemviz.data.sample import Sample
+from gemviz.data.sample import Dataset, Sample
 from gemviz.errors import InputError
 from gemviz.experiments.outcome import Outcome
 from gemviz.fields import ChoicesField, Field, Reader, T, TextField, reader
@@ -21,6 +21,8 @@ from gemviz.kernels import Kernel
 from gemviz.kernels.catalogue import (
     FORMULA,
     KERNEL_TITLES,
+    KERNELS,
+    ROW_LENGTH,
     as_kernel,
     kernel_fields,
     kernel_name,
@@ -33,6 +35,7 @@ from gemviz.learners.catalogue import ALGORITHM, LEARNERS, as_learner, learner_t
 from gemviz.learners.certificate import Certificate
 from gemviz.learners.contract import D, Learner
 from gemviz.learners.owners import NO_BALL
+from gemviz.settings import suiting
 
 LONGEST_NAME = 40
 # A list, or a mapping from names. Each item is a kernel, a Learner or an estimator.
@@ -86,7 +89,7 @@ NAME = TextField(
 
 def field_at(place: int, field: Field[T], read: Reader) -> Field[T]:
     """`field` for the contender at `place`, from 1. Its default is the shared value."""
-    if field.name == D.name:
+    if field.name in (D.name, ROW_LENGTH.name):
         return field
     shared = field.default if field.name == NAME.name else read(field)
     return replace(field, name=f"{field.name}.{place}", default=shared)
@@ -105,6 +108,7 @@ def read_contender(kernel: str, read: Reader) -> Learner:
 
 
 def read_contenders(read: Reader) -> tuple[Contender, ...]:
+    read = suiting(read)
     readers = [(name, reader_at(place, read)) for place, name in enumerate(read(COMPARED), 1)]
     return named(
         [read_contender(kernel, own) for kernel, own in readers], [own(NAME) for _, own in readers]
@@ -176,21 +180,23 @@ def _description(learner: Learner, everyone: Sequence[Learner]) -> str:
     return f"{learner.title} · {description}" if several_learners else description
 
 
-def checked_entries(entries: Entries, argument: str) -> tuple[Entry, ...]:
-    """The entries in a form that can be compared and hashed."""
+def checked_entries(entries: Entries, argument: str, dataset: Dataset) -> tuple[Entry, ...]:
+    """The entries in a form that can be compared and hashed. A name is a kernel for `dataset`."""
     if isinstance(entries, Mapping):
-        return tuple((str(name), _entry(item)[1]) for name, item in entries.items())
+        return tuple((str(name), _entry(item, dataset)[1]) for name, item in entries.items())
     if isinstance(entries, str) or not isinstance(entries, Sequence):
         raise InputError(f"{argument} must be a list, such as ['linear'], or a dict of names.")
-    return tuple(map(_entry, entries))
+    return tuple(_entry(item, dataset) for item in entries)
 
 
-def _entry(item: Any) -> Entry:
+def _entry(item: Any, dataset: Dataset) -> Entry:
     match item:
         case (str() | None as name, Kernel() | Learner() as checked):
             return name, checked
         case Contender():
             return item.name, item.learner
+        case str() if item in KERNELS:
+            return None, read_kernel(item, suiting(reader({}), dataset))
     if hasattr(item, "fit"):
         learner = as_learner(item)
         return own_name(learner), learner

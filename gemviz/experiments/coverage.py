@@ -32,14 +32,19 @@ from gemviz.experiments.misses import (
 )
 from gemviz.experiments.truth import Estimate, Truth
 from gemviz.fields import ChoicesField, NumberField, Reader
-from gemviz.kernels.catalogue import KERNEL_TITLES, KERNELS, read_kernel
+from gemviz.kernels.catalogue import (
+    KERNEL_NAMES,
+    KERNEL_TITLES,
+    USUAL_KERNELS,
+    read_kernel,
+)
 from gemviz.learners.ball_list.learner import BallList
 from gemviz.learners.catalogue import ALGORITHM, as_learner, read_learner
 from gemviz.learners.certificate import RISK, WRONG_OR_ABSTAINS
 from gemviz.learners.contract import D, Fit, check_d
 from gemviz.learners.gem.learner import GEM
 from gemviz.progress import Progress, quietly
-from gemviz.settings import DATASET, NOISE, SEED, DataSettings, N
+from gemviz.settings import DATASET, NOISE, SEED, DataSettings, N, suiting
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -55,7 +60,6 @@ __all__ = [
     "run_trials",
 ]
 
-FIGURE_4_KERNELS = ("linear", "lifted")
 _BETAS = (0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9)
 
 
@@ -88,17 +92,22 @@ class Study(Series):
     learner: Any = None
 
     def __post_init__(self) -> None:
-        as_population(self.dataset, self.noise)
+        population = as_population(self.dataset, self.noise)
         self._require_whole(n=1, trials=1, seed=0)
         if not isinstance(self.flaw, Flaw | None):
             raise InputError(f"flaw must be Shifted, Grouped, BestOf or None, not {self.flaw!r}.")
+        if isinstance(self.flaw, Shifted) and population.inputs != "points":
+            raise InputError(
+                f"A shift moves points along x₁, and these examples are {population.inputs}. "
+                "Break another assumption, or choose another dataset."
+            )
         own = None if self.learner is None else as_learner(self.learner)
         d = (own.d if own else D.default) if self.d is ... else self.d
         check_d(d)
         kernels = self.kernels
         if kernels is ...:
-            kernels = [(own_name(own), own.kernel)] if own else FIGURE_4_KERNELS
-        vars(self).update(learner=own, d=d, kernels=checked_entries(kernels, "kernels"))
+            kernels = [(own_name(own), own.kernel)] if own else USUAL_KERNELS[population.inputs]
+        vars(self).update(learner=own, d=d, kernels=checked_entries(kernels, "kernels", population))
         if not self.lineup:
             raise InputError("A study needs at least one kernel.")
 
@@ -109,9 +118,8 @@ class Study(Series):
     @property
     def kernel_names(self) -> list[str]:
         """Each kernel's name in files: that of links, unless it is named or needs a longer one."""
-        known = {entry.kind: name for name, entry in KERNELS.items()}
         learners = [contender.learner for contender in self.lineup]
-        short = [known.get(type(learner.kernel), "function") for learner in learners]
+        short = [KERNEL_NAMES.get(type(learner.kernel), "function") for learner in learners]
         return [
             name if short.count(name) == 1 and contender == unnamed else contender.name
             for name, contender, unnamed in zip(short, self.lineup, named(learners), strict=True)
@@ -273,7 +281,7 @@ TESTED = ChoicesField(
     name="tested",
     label="Kernels",
     help="Up to four. Each gets training sets of its own, and is judged alone.",
-    default=FIGURE_4_KERNELS,
+    default=USUAL_KERNELS["points"],
     options=KERNEL_TITLES,
     fewest=1,
     most=4,
@@ -290,7 +298,7 @@ TRIALS = NumberField(
 
 
 def read_study(read: Reader) -> Study:
-    data = DataSettings.read(read)
+    data, read = DataSettings.read(read), suiting(read)
     kernels = [read_kernel(name, read) for name in read(TESTED)]
     return Study(
         dataset=data.dataset.source,

@@ -26,7 +26,7 @@ _SURFACE_SIDE = 41
 _NEGLIGIBLE = 1e-9
 
 # Rows of inputs to shape (axes, n), with NaN where the kernel is undefined.
-_Placing = Callable[[Floats], Floats]
+Placing = Callable[[Floats], Floats]
 GRID_SIDE = 81
 
 
@@ -47,7 +47,7 @@ def _coordinate_names(kernel: Kernel, sample: Sample, count: int) -> list[str]:
     return [f"Coordinate {number}" for number in range(1, count + 1)]
 
 
-def _explicit_placing(kernel: Kernel, weights: Floats) -> _Placing:
+def _explicit_placing(kernel: Kernel, weights: Floats) -> Placing:
     def place(X: Floats) -> Floats:
         points, defined = embed_where_defined(kernel, X)
         return np.where(defined, points, np.nan) * np.sqrt(weights)[:, None]
@@ -55,20 +55,29 @@ def _explicit_placing(kernel: Kernel, weights: Floats) -> _Placing:
     return place
 
 
-def _principal_placing(kernel: Kernel, examples: Floats) -> tuple[_Placing, float]:
-    """The placing, and the share of the examples' squared spread that it leaves out."""
-    metric, landmarks = kernel.metric(2), embed(kernel, examples[:_MOST_LANDMARKS])
+def principal_placing(
+    kernel: Kernel, examples: Floats, most_axes: int, most_landmarks: int
+) -> tuple[Placing, Floats, float]:
+    """The placing, the examples' places, and the share of their squared spread that it loses.
+
+    The axes are the principal components of the first few examples.
+    """
+    metric, embedded = kernel.metric(examples.shape[1]), embed(kernel, examples)
+    landmarks = embedded[:, :most_landmarks]
 
     def distances(X: Floats) -> Floats:
         points, defined = embed_where_defined(kernel, X)
-        return metric.distance(landmarks[:, :, None], np.where(defined, points, np.nan)[:, None])
+        table = np.full((landmarks.shape[1], len(X)), np.nan)
+        table[:, defined] = metric.distances_to(points[:, defined])(landmarks)
+        return table
 
-    among = distances(examples[:_MOST_LANDMARKS])
+    table = metric.distances_to(embedded)(landmarks)
+    among = table[:, :most_landmarks]
     means = among.mean(axis=1, keepdims=True)
     variances, directions = np.linalg.eigh((means + means.T - among - means.mean()) / 2)
-    kept = np.flatnonzero(variances > _NEGLIGIBLE * variances[-1])[::-1][:MOST_AXES]
+    kept = np.flatnonzero(variances > _NEGLIGIBLE * variances[-1])[::-1][:most_axes]
     if not len(kept):
-        return lambda X: np.zeros((1, len(X))), 0.0
+        return lambda X: np.zeros((1, len(X))), np.zeros((1, len(examples))), 0.0
     axes = directions[:, kept] / np.sqrt(variances[kept])
     # An eigenvector's sign is arbitrary. Fixing it keeps the picture still as a slider moves.
     axes *= np.where(axes[0] < 0, -1, 1)
@@ -76,10 +85,9 @@ def _principal_placing(kernel: Kernel, examples: Floats) -> tuple[_Placing, floa
     def project(table: Floats) -> Floats:
         return np.asarray(axes.T @ (means - table) / 2)
 
-    table = distances(examples)
-    spread = np.sum(table.mean(axis=0) - means.mean() / 2)
-    lost = float(1 - np.square(project(table)).sum() / spread)
-    return lambda X: project(distances(X)), lost if lost > 10 * _NEGLIGIBLE else 0.0
+    places, spread = project(table), np.sum(table.mean(axis=0) - means.mean() / 2)
+    lost = float(1 - np.square(places).sum() / spread)
+    return lambda X: project(distances(X)), places, lost if lost > 10 * _NEGLIGIBLE else 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +107,7 @@ class FeatureSpace:
     surface: Floats
     projected: bool
     lost: float
-    place: _Placing
+    place: Placing
 
 
 @lru_cache(maxsize=16)
@@ -109,13 +117,14 @@ def feature_space(sample: Sample, kernel: Kernel) -> FeatureSpace:
     if isinstance(metric, Euclidean) and count <= MOST_AXES:
         place = _explicit_placing(kernel, np.array(metric.weights or (1.0,) * count))
         names, projected, lost = _coordinate_names(kernel, sample, count), False, 0.0
+        points = place(examples)
     else:
-        (place, lost), projected = _principal_placing(kernel, examples), True
-        names = [f"Component {axis + 1}" for axis in range(len(place(examples[:1])))]
+        place, points, lost = principal_placing(kernel, examples, MOST_AXES, _MOST_LANDMARKS)
+        names, projected = [f"Component {axis + 1}" for axis in range(len(points))], True
     surface = place(sample.window.grid(_SURFACE_SIDE))
     return FeatureSpace(
         names=names,
-        points=place(examples),
+        points=points,
         surface=surface.reshape(-1, _SURFACE_SIDE, _SURFACE_SIDE),
         projected=projected,
         lost=lost,

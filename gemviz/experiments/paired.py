@@ -13,10 +13,11 @@ from gemviz.data.catalogue import DatasetLike, as_dataset
 from gemviz.data.sample import TEST_POINTS, Dataset, Sample
 from gemviz.data.tables import table_from_arrays
 from gemviz.errors import InputError
-from gemviz.experiments.contenders import COMPARED, Contender, Entries, checked_entries, line_up
+from gemviz.experiments.contenders import Contender, Entries, checked_entries, line_up
 from gemviz.experiments.engine import Columns, Series, Trial, run_trials, setting_columns
 from gemviz.experiments.standings import Standings
 from gemviz.experiments.truth import Estimate, Truth
+from gemviz.kernels.catalogue import USUAL_KERNELS
 from gemviz.learners.catalogue import as_learner
 from gemviz.learners.certificate import RISK, WRONG_OR_ABSTAINS
 from gemviz.learners.contract import D, Fit, check_d
@@ -47,7 +48,7 @@ class PairedStudy(Series):
     """
 
     dataset: DatasetLike | tuple[ArrayLike, ArrayLike] = DATASET.default
-    contenders: Entries = COMPARED.default
+    contenders: Entries | EllipsisType = ...
     _: KW_ONLY
     samples: int = 100
     n: int = N.default
@@ -63,12 +64,13 @@ class PairedStudy(Series):
         learner = GEM(d=D.default) if self.learner is None else as_learner(self.learner)
         d = learner.d if self.d is ... else self.d
         check_d(d)
-        entries = checked_entries(self.contenders, "contenders")
+        if isinstance(self.dataset, tuple):
+            vars(self)["dataset"] = table_from_arrays(*self.dataset)
+        listed = USUAL_KERNELS[self.data.inputs] if self.contenders is ... else self.contenders
+        entries = checked_entries(listed, "contenders", self.data)
         vars(self).update(learner=learner, d=d, contenders=entries)
         if len(self.lineup) < 2:
             raise InputError("A comparison needs at least two contenders.")
-        if isinstance(self.dataset, tuple):
-            vars(self)["dataset"] = table_from_arrays(*self.dataset)
         if self.data.real:
             if self.noise:
                 raise InputError("noise applies only to a generated dataset.")
@@ -115,7 +117,9 @@ class PairedStudy(Series):
     def measure(self, number: int, fit: Fit) -> tuple[Estimate, ...]:
         if not (population := self.data.population):
             return ()
-        truth = Truth.of(fit.classifier, population.with_test_points(_TEST_POINTS))
+        truth = Truth.of(
+            fit.classifier, population.with_test_points(min(population.test_points, _TEST_POINTS))
+        )
         return truth.risk, truth.wrong_or_abstains
 
     def sample(self, seed: int) -> Sample:

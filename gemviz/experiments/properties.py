@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from gemviz.arrays import Floats, Ints
 from gemviz.formatting import counted
+from gemviz.kernels.inputs import holds_objects, values_of
 from gemviz.learners.balls import ABSTAIN
 from gemviz.learners.contract import Learner, Training
 
@@ -110,8 +111,8 @@ def _non_associativity(pool: ExamplePool, change: Change) -> Observation | None:
 
 def _non_concentrated_mass(pool: ExamplePool, change: Change) -> Observation:
     held = pool.training.keeping(np.array(change.sample, dtype=np.intp))
-    examples = np.column_stack([held.points, held.labels])
-    repeats = len(np.unique(examples, axis=0)) < len(examples)
+    examples = np.column_stack([held.points, held.labels]).tolist()
+    repeats = len(set(map(tuple, examples))) < len(examples)
     return Observation(change.sample, None, "One example turns up twice." if repeats else None)
 
 
@@ -158,6 +159,8 @@ PROPERTIES = (PREFERENCE, COHERENCE_I, NON_ASSOCIATIVITY, NON_CONCENTRATED_MASS,
 
 
 def _format_example(point: Floats, label: object) -> str:
+    if holds_objects(point):
+        return f"{values_of(point[None])[0]!r} → {label}"
     return f"({', '.join(f'{value:.6g}' for value in point)}) → {label}"
 
 

@@ -53,7 +53,7 @@ def check_properties(
     ----------
     learner : a `gemviz.learners.Learner`, an estimator of ours, or any other scikit-learn
         classifier, which is then wrapped in Pick-to-Learn.
-    X, y : numbers and labels to take the samples from. Without them, points of the plane in three
+    X, y : inputs and labels to take the samples from. Without them, points of the plane in three
         classes are used, and Properties 1 and 2 are also tried on points with many ties.
     samples, largest : how many samples to try, and the N of the last. Each takes about 16 fits.
 
@@ -105,7 +105,9 @@ def check_sample(learner: Learner, sample: Sample, progress: Progress = quietly)
 
 
 def places_among(sample: Sample, learner: Learner, count: int, rng: np.random.Generator) -> Floats:
-    """Up to `count` random places in the sample's rectangle, where the kernel has a value."""
+    """Up to `count` new inputs at which the kernel has a value; points fill the sample's box."""
+    if sample.population and not sample.planar:
+        return sample.population.draw(count, rng)[0]
     low, high = sample.points.min(axis=0), sample.points.max(axis=0)
     places = rng.uniform(low, high, (count, len(low)))
     return places[embed_where_defined(learner.kernel, places)[1]]
@@ -132,11 +134,16 @@ def _labelled(points: Floats, learner: Learner, rng: np.random.Generator) -> Tra
 
 
 def _given(X: Any, y: Any, learner: Learner) -> tuple[NDArray[Any], Training]:
+    from gemviz.learners.inputs import as_items, as_objects  # slow to import
+
+    objects = as_objects(X) if learner.kernel.takes_objects else None
     try:
-        points, (classes, labels) = np.array(X, dtype=float), np.unique(y, return_inverse=True)
+        points = np.array(X, dtype=float) if objects is None else as_items(objects)
+        classes, labels = np.unique(y, return_inverse=True)
     except (TypeError, ValueError):
         raise InputError("X must hold numbers, and y labels of one kind.") from None
-    if points.ndim != 2 or labels.shape != points.shape[:1] or not np.isfinite(points).all():
+    finite = objects is not None or np.isfinite(points).all()
+    if points.ndim != 2 or labels.shape != points.shape[:1] or not finite:
         raise InputError("X must be rows of finite numbers, and y must have a label for each.")
     if len(labels) < _NEW_EXAMPLES + 2:
         raise InputError(f"The checks need at least {_NEW_EXAMPLES + 2} rows.")

@@ -1,7 +1,8 @@
 """Kernels, which decide what a ball looks like."""
 
 from gemviz.kernels.base import FromFunction, Kernel, Product, Sum
-from gemviz.kernels.formula import FeatureMap
+from gemviz.kernels.formula import FeatureMap, KernelFormula
+from gemviz.kernels.signals import Blurred, ShiftInvariant
 from gemviz.kernels.standard import (
     RBF,
     Anisotropic,
@@ -12,19 +13,25 @@ from gemviz.kernels.standard import (
     Periodic,
     Polynomial,
 )
+from gemviz.kernels.text import ByPosition, Spectrum
 
 __all__ = [
     "RBF",
     "Anisotropic",
+    "Blurred",
+    "ByPosition",
     "Cosine",
     "FeatureMap",
     "FromFunction",
     "Kernel",
+    "KernelFormula",
     "Laplacian",
     "Lifted",
     "Linear",
     "Periodic",
     "Polynomial",
     "Product",
+    "ShiftInvariant",
+    "Spectrum",
     "Sum",
 ]

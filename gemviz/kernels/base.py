@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, fields, replace
 from numbers import Real
@@ -12,6 +13,8 @@ from numpy.typing import ArrayLike
 
 from gemviz.arrays import Flags, Floats
 from gemviz.errors import InputError
+from gemviz.kernels.definiteness import counter_example
+from gemviz.kernels.inputs import NUMERIC, InputKind, as_column, describe_point, holds_objects
 from gemviz.kernels.metrics import (
     Euclidean,
     KernelFunction,
@@ -26,6 +29,9 @@ from gemviz.kernels.metrics import (
 _DEFINING_METHODS = ("features", "metric", "embed", "__call__")
 # Any two points with squared norms below this are a finite distance apart.
 _LARGEST_NORM = 1e300
+_TESTED_ROWS = 24
+# Generous, since a function may work in single precision, or cancel far from the origin.
+_FUNCTION_ROUNDING = 1e-3
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,9 @@ class Kernel(ABC):
 
     Call it for the matrix K(X, Y); add or multiply two for a new kernel.
     """
+
+    # The inputs for which the menus offer it. The library lets it try any rows of numbers.
+    takes: ClassVar[tuple[InputKind, ...]] = ("points",)
 
     def __init_subclass__(cls) -> None:
         # A subclass that redefines the kernel does not inherit `safe_on_one_hot`.
@@ -61,8 +70,28 @@ class Kernel(ABC):
         """
         return False
 
+    def written(self) -> str:
+        """K(x, y) with this kernel's numbers: as `KernelFormula` reads it, if it can."""
+        return repr(self)
+
+    @property
+    def takes_objects(self) -> bool:
+        """Whether its inputs may be other than rows of numbers."""
+        return "text" in self.takes
+
+    def check(self, X: Floats) -> None:
+        """Raise an InputError if this is no kernel for inputs like the rows of X."""
+        self.embed(X[:1])
+
     def embed(self, X: Floats) -> Floats:
         """`features` of the rows of X. Where the kernel is undefined they are not finite."""
+        if holds_objects(X):
+            if not self.takes_objects:
+                raise InputError(
+                    f"{type(self).__name__} takes rows of numbers. For text use Spectrum, and for "
+                    "other objects a function K(A, B)."
+                )
+            return self.features(X.T)
         # Adding 0 turns −0.0 into 0.0, so that equal inputs have equal features.
         columns = np.add(X.T, 0.0, order="C", dtype=np.float64)
         with np.errstate(all="ignore"):
@@ -74,13 +103,18 @@ class Kernel(ABC):
 
     def __call__(self, X: ArrayLike, Y: ArrayLike) -> Floats:
         """The matrix of K's true values. Each entry depends on its two rows alone."""
-        rows, columns = np.asarray(X, dtype=float), np.asarray(Y, dtype=float)
+        rows, columns = self._rows(X), self._rows(Y)
         if rows.ndim != 2 or rows.shape[1:] != columns.shape[1:]:
             raise InputError(
                 "K(X, Y) takes two arrays of rows with the same number of columns, "
                 f"not the shapes {rows.shape} and {columns.shape}."
             )
         return self._gram(rows, columns)
+
+    def _rows(self, X: Any) -> Floats:
+        if self.takes_objects and np.size(X) and all(isinstance(cell, str) for cell in np.ravel(X)):
+            return as_column(np.asarray(X, dtype=object).flat)
+        return np.asarray(X, dtype=float)
 
     def _gram(self, X: Floats, Y: Floats) -> Floats:
         return self.metric(X.shape[1]).inner(self.embed(X)[:, :, None], self.embed(Y)[:, None, :])
@@ -130,6 +164,7 @@ class _Combination(Kernel):
     first: Kernel
     second: Kernel
 
+    _sign: ClassVar[str]
     _join_values: ClassVar[np.ufunc]
     _join_metrics: ClassVar[Callable[[Metric, Metric, int], Metric]]
 
@@ -141,9 +176,25 @@ class _Combination(Kernel):
     def _gram(self, X: Floats, Y: Floats) -> Floats:
         return np.asarray(self._join_values(self.first(X, Y), self.second(X, Y)))
 
+    @property
+    def takes_objects(self) -> bool:
+        return self.first.takes_objects and self.second.takes_objects
+
+    def written(self) -> str:
+        parts = (self.first.written(), self.second.written())
+        if isinstance(self, Product):
+            parts = (f"({parts[0]})", f"({parts[1]})")
+        return self._sign.join(parts)
+
+    def check(self, X: Floats) -> None:
+        self.first.check(X)
+        self.second.check(X)
+
     def _holds_function(self, n_features: int) -> bool:
         parts = (self.first, self.second)
-        return any(isinstance(part.metric(n_features), KernelTrick) for part in parts)
+        return any(
+            part.takes_objects or isinstance(part.metric(n_features), KernelTrick) for part in parts
+        )
 
     def features(self, x: Floats) -> Floats:
         if self._holds_function(len(x)):
@@ -169,7 +220,7 @@ class _Combination(Kernel):
 class Sum(_Combination):
     """K = K₁ + K₂, whose feature map lists both kernels' features. Also written `k1 + k2`."""
 
-    _join_values = np.add
+    _sign, _join_values = " + ", np.add
     _join_metrics = sum_metric
 
 
@@ -177,28 +228,39 @@ class Sum(_Combination):
 class Product(_Combination):
     """K = K₁·K₂. Also written `k1 * k2`."""
 
-    _join_values = np.multiply
+    _sign, _join_values = " * ", np.multiply
     _join_metrics = product_metric
 
 
 @dataclass(frozen=True)
 class FromFunction(Kernel):
-    """The kernel trick on `function`, which gives the matrix K(X, Y) for two arrays of rows."""
+    """The kernel trick on `function`, which gives K for two arrays of rows or lists of objects."""
+
+    takes = (*NUMERIC, "text")
 
     function: KernelFunction
 
     def features(self, x: Floats) -> Floats:
-        return with_diagonal(self.function, x)
+        return with_diagonal(self._gram, x)
 
     def metric(self, n_features: int) -> Metric:
-        return KernelTrick(self.function)
+        return KernelTrick(self._gram)
 
     def _gram(self, X: Floats, Y: Floats) -> Floats:
         return checked_gram(self.function, X, Y)
 
+    def check(self, X: Floats) -> None:
+        """On some rows of X, since nothing else is sure to be an input that the function takes."""
+        rows = X[np.lexsort(X.T[::-1])[:: len(X) // _TESTED_ROWS + 1]]
+        if proof := len(rows) and self._counter_example(rows):
+            with suppress(
+                Exception
+            ):  # Whole numbers are easier to check, if the function takes them.
+                proof = self._counter_example(np.round(rows) + 0.0) or proof
+            raise InputError(f"The function is not a kernel. {proof}")
 
-def describe_point(x: Floats) -> str:
-    return "(" + ", ".join(f"{value:.4g}" for value in x[:6]) + (", …)" if len(x) > 6 else ")")
+    def _counter_example(self, X: Floats) -> str | None:
+        return counter_example(self._gram(X, X), X, _FUNCTION_ROUNDING)
 
 
 def require_number(name: str, value: object, low: float = -np.inf, *, above: bool = False) -> None:
@@ -215,6 +277,8 @@ def require_number(name: str, value: object, low: float = -np.inf, *, above: boo
 def embed_where_defined(kernel: Kernel, X: Floats) -> tuple[Floats, Flags]:
     """The embedded rows, shape (coordinates, n), and which of them the kernel can measure."""
     points = kernel.embed(X)
+    if holds_objects(points):
+        return points, np.ones(len(X), dtype=bool)
     with np.errstate(all="ignore"):
         norms = kernel.metric(X.shape[1]).norm(points)
     # A decaying kernel's norm is constant, so the coordinates need a check of their own.
@@ -228,6 +292,12 @@ def embed(kernel: Kernel, X: Floats) -> Floats:
     if not defined.all():
         raise InputError(kernel.explain_undefined(X[np.argmin(defined)]))
     return points
+
+
+def require_usable(kernel: Kernel, X: Floats) -> None:
+    """Raise an InputError unless this is a kernel, and can measure every row."""
+    embed(kernel, X)
+    kernel.check(X)
 
 
 def has_repeats(points: Floats) -> bool:

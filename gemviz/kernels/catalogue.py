@@ -9,9 +9,11 @@ import numpy as np
 from gemviz.errors import InputError
 from gemviz.fields import ChoiceField, Field, NumberField, Reader, TextField
 from gemviz.kernels.base import FromFunction, Kernel, Product, Sum
-from gemviz.kernels.expressions import FUNCTIONS
-from gemviz.kernels.formula import PARAMETERS, FeatureMap
+from gemviz.kernels.expressions import FUNCTIONS, REDUCTIONS
+from gemviz.kernels.formula import PARAMETERS, FeatureMap, Formula, KernelFormula, typed_kernel
+from gemviz.kernels.inputs import InputKind
 from gemviz.kernels.metrics import KernelFunction
+from gemviz.kernels.signals import Blurred, ShiftInvariant
 from gemviz.kernels.standard import (
     RBF,
     Anisotropic,
@@ -22,6 +24,7 @@ from gemviz.kernels.standard import (
     Periodic,
     Polynomial,
 )
+from gemviz.kernels.text import LONGEST_PIECE, ByPosition, Spectrum
 
 KernelLike = str | Kernel | KernelFunction
 
@@ -93,19 +96,41 @@ PERIOD = NumberField(
     high=1e4,
     stops=(1.0, 2.0, 2.5, 3.0, 4.0, 4.5, 5.0, 5.5, 6.0, 8.0, 10.0, 15.0, 20.0),
 )
+BLUR = NumberField(
+    name="blur",
+    label="Blur",
+    help="How far each pixel or reading is smeared. A little forgives small shifts; a lot hides "
+    "the shape.",
+    default=Blurred.blur,
+    low=0.1,
+    high=20.0,
+    stops=(0.1, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 8.0),
+)
+# It has no control and is in no link: the dataset gives its value.
+ROW_LENGTH = NumberField("row_length", "Row length", "0 for a signal.", 0, low=0, high=10_000)
+LENGTH = NumberField(
+    name="length",
+    label="Letters in a run",
+    help="The length of the pieces that are counted. 1 counts single letters, and ignores order.",
+    default=Spectrum.length,
+    low=1,
+    high=LONGEST_PIECE,
+    stops=(1, 2, 3, 4, 5, 6, 8),
+)
 FORMULA = TextField(
     name="formula",
-    label="Feature map",
-    help="Coordinates separated by commas, in terms of x1 and x2. The letters a, b and c become "
-    f"sliders. Use numbers, pi, arithmetic and {', '.join(FUNCTIONS)}. Press Enter to apply.",
+    label="Kernel or feature map",
+    help="K(x, y), such as dot(x, y)^2 or exp(-norm(x - y)); or coordinates separated by commas, "
+    "such as x1, x2, x1\\*x2. The letters a, b and c become sliders. Use x1, y1 and so on, "
+    f"numbers, pi, arithmetic and {', '.join([*REDUCTIONS, *FUNCTIONS])}. Press Enter to apply.",
     default=FeatureMap.formula,
-    check=FeatureMap,
+    check=typed_kernel,
 )
 FORMULA_PARAMETERS = {
     name: NumberField(
         name=name,
         label=f"Parameter {name}",
-        help=f"The value of {name} in the feature map.",
+        help=f"The value of {name} in the formula.",
         default=getattr(FeatureMap, name),
         low=-1e6,
         high=1e6,
@@ -128,8 +153,12 @@ class KernelKind:
         """`settings`, and then the parameters that its formula uses."""
         if FORMULA not in self.settings:
             return self.settings
-        used = FeatureMap(value_of(FORMULA)).parameters
+        used = typed_kernel(value_of(FORMULA)).parameters
         return (*self.settings, *(FORMULA_PARAMETERS[name] for name in used))
+
+    @property
+    def make(self) -> Callable[..., Kernel]:
+        return typed_kernel if issubclass(self.kind, Formula) else self.kind
 
 
 _SIMPLE = {
@@ -154,11 +183,21 @@ _SIMPLE = {
     "periodic": KernelKind(
         Periodic, "Periodic", "Each ball repeats along every axis.", (PERIOD, GAMMA)
     ),
+    "blurred": KernelKind(
+        Blurred, "Blurred", "Neighbouring pixels or readings count as alike.", (BLUR, ROW_LENGTH)
+    ),
+    "unshifted": KernelKind(
+        ShiftInvariant, "Ignores shifts", "Only the shape counts, and not its place.", (ROW_LENGTH,)
+    ),
+    "spectrum": KernelKind(
+        Spectrum, "Spectrum", "Counts runs of letters, wherever they stand.", (LENGTH,)
+    ),
+    "position": KernelKind(ByPosition, "Letter by letter", "Counts the places that agree."),
     "custom": KernelKind(
-        FeatureMap, "Your own", "Round balls in a space that you define.", (FORMULA,)
+        FeatureMap, "Your own", "Type K(x, y), or the coordinates of a feature map.", (FORMULA,)
     ),
 }
-_PARTS = {name: entry.title for name, entry in _SIMPLE.items()}
+_PARTS = {name: entry.title for name, entry in _SIMPLE.items() if "points" in entry.kind.takes}
 FIRST = ChoiceField("first", "First kernel", "One of the two kernels to combine.", "linear", _PARTS)
 SECOND = ChoiceField("second", "Second kernel", "The other kernel.", "periodic", _PARTS)
 KERNELS = _SIMPLE | {
@@ -168,11 +207,24 @@ KERNELS = _SIMPLE | {
     ),
 }
 KERNEL_TITLES = {name: entry.title for name, entry in KERNELS.items()}
+KERNEL_NAMES = {entry.kind: name for name, entry in KERNELS.items()} | {KernelFormula: "custom"}
+# What a comparison starts with. The first is also the usual kernel.
+USUAL_KERNELS: dict[InputKind, tuple[str, str]] = {
+    "points": ("linear", "lifted"),
+    "pictures": ("linear", "blurred"),
+    "signals": ("linear", "unshifted"),
+    "text": ("spectrum", "position"),
+}
+
+
+def kernels_for(inputs: InputKind) -> dict[str, str]:
+    """The titles of the kernels that suit these inputs, by name."""
+    return {name: entry.title for name, entry in KERNELS.items() if inputs in entry.kind.takes}
 
 
 def kernel_fields(name: str, read: Reader) -> list[Field[Any]]:
-    """The settings that the kernel `name` uses, those of its parts included."""
-    own = KERNELS[name].fields(read)
+    """The settings that can be chosen for the kernel `name`, those of its parts included."""
+    own = [field for field in KERNELS[name].fields(read) if field is not ROW_LENGTH]
     parts = [read(field) for field in own if isinstance(field, ChoiceField)]
     return list(
         dict.fromkeys([*own, *(field for part in parts for field in KERNELS[part].fields(read))])
@@ -188,7 +240,7 @@ def read_kernel(name: str, read: Reader) -> Kernel:
         else read(field)
         for field in entry.fields(read)
     }
-    return entry.kind(**arguments)
+    return entry.make(**arguments)
 
 
 def as_kernel(kernel: KernelLike) -> Kernel:
@@ -206,10 +258,9 @@ def as_kernel(kernel: KernelLike) -> Kernel:
 
 
 def kernel_name(kernel: Kernel) -> str:
-    for name, entry in KERNELS.items():
-        if type(kernel) is entry.kind:
-            return name
-    raise InputError("A kernel that is Python code has no name, and cannot be saved or linked.")
+    if type(kernel) not in KERNEL_NAMES:
+        raise InputError("A kernel that is Python code has no name, and cannot be saved or linked.")
+    return KERNEL_NAMES[type(kernel)]
 
 
 def kernel_title(kernel: Kernel) -> str:
@@ -217,8 +268,15 @@ def kernel_title(kernel: Kernel) -> str:
     if isinstance(kernel, FromFunction):
         name = getattr(kernel.function, "__name__", "")
         return name if name.isidentifier() else "Function"
-    titles = {entry.kind: entry.title for entry in KERNELS.values()}
-    return titles.get(type(kernel), type(kernel).__name__)
+    return KERNEL_TITLES.get(KERNEL_NAMES.get(type(kernel), ""), type(kernel).__name__)
+
+
+def editable_formula(kernel: Kernel) -> str | None:
+    """The text that makes the same kernel as “Your own”, if there is one."""
+    try:
+        return FORMULA.parse(kernel.written()) if "points" in kernel.takes else None
+    except InputError:  # a sum or product that is too long
+        return None
 
 
 def kernel_settings(kernel: Kernel) -> dict[Field[Any], Any]:
@@ -260,7 +318,7 @@ def kernel_from_dict(saved: object, depth: int = 0) -> Kernel:
     for key, value in arguments.items():
         if isinstance(value, Mapping):
             arguments[key] = kernel_from_dict(value, depth + 1)
-    return entry.kind(**arguments)
+    return entry.make(**arguments)
 
 
 class KernelParameters:

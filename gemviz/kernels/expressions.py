@@ -3,16 +3,17 @@
 import ast
 import re
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import reduce
 
 import numpy as np
 from simpleeval import SimpleEval
 
 from gemviz.arrays import Floats
 from gemviz.errors import InputError
-from gemviz.kernels.base import describe_point
+from gemviz.kernels.inputs import describe_point
 
-LONGEST_FORMULA = 200
+LONGEST_FORMULA = 300
 FUNCTIONS = {
     "abs": np.abs,
     "atan": np.arctan,
@@ -27,6 +28,20 @@ FUNCTIONS = {
     "tan": np.tan,
     "tanh": np.tanh,
 }
+
+
+def _sum(vector: Floats) -> Floats:
+    """In order, so that the rounding does not depend on how many points there are."""
+    return np.asarray(reduce(np.add, vector))
+
+
+# These turn vectors, whose first axis runs over the inputs, into numbers.
+REDUCTIONS: dict[str, Callable[..., Floats]] = {
+    "dot": lambda left, right: _sum(left * right),
+    "norm": lambda vector: np.sqrt(_sum(np.square(vector))),
+    "sum": _sum,
+}
+_ZERO_AT_ZERO = {"abs", "atan", "max", "min", "sin", "sqrt", "tan", "tanh"}
 # NumPy's operators work in floating point, so that 9**9**9 overflows at once.
 _OPERATORS = {
     ast.Add: np.add,
@@ -43,7 +58,7 @@ _AS_PRINTED = str.maketrans(
     {"^": "**", "²": "**2", "³": "**3", "π": "pi", "≤": "<=", "≥": ">="}
     | dict(zip("−×·₁₂", "-**12", strict=True))
 )
-_INPUT = re.compile(r"x([1-9][0-9]{0,3})")
+INPUT = re.compile(r"([xy])([1-9][0-9]{0,3})?")
 _DOMAINS = {
     "log": "log needs a positive number",
     "sqrt": "sqrt needs a number that is not negative",
@@ -56,41 +71,96 @@ def parse(text: str, noun: str, *, example: str, advice: str) -> ast.expr:
         raise InputError(f"A {noun} has at most {LONGEST_FORMULA} characters.")
     if not text.strip():
         raise InputError(f"The {noun} is empty. Try {example}.")
+    plain = re.sub("‖([^‖]*)‖", r"norm(\1)", " ".join(text.translate(_AS_PRINTED).split()))
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(" ".join(text.translate(_AS_PRINTED).split()), mode="eval").body
+            return ast.parse(plain, mode="eval").body
     except (SyntaxError, ValueError, MemoryError) as error:
         # MemoryError is how the parser says that brackets are nested too deeply.
         reason = str(error.args[0]).split(". Perhaps")[0] if error.args else "too deeply nested"
         raise InputError(f"The {noun} cannot be read ({reason}). {advice}") from None
 
 
-def check_arithmetic(node: ast.expr, parameters: Collection[str] = ()) -> None:
-    """Allow only arithmetic, and say what else was found. Whole numbers become floats."""
+def check_arithmetic(node: ast.expr, parameters: Collection[str] = (), vectors: str = "") -> None:
+    """Allow only arithmetic that gives a number, and say what else was found.
+
+    `vectors` are the letters that stand for whole inputs. Whole numbers become floats.
+    """
+    _check_part(node, parameters, vectors)
+    if _is_vector(node):
+        raise InputError(
+            f"“{spell(node)}” is a vector, and not one number. Use dot, norm or sum, as in "
+            f"dot(x, {vectors[-1]})."
+        )
+
+
+def _check_part(node: ast.expr, parameters: Collection[str], vectors: str) -> None:
     match node:
         case ast.Constant(value=int() | float() as value) if not isinstance(value, bool):
             node.value = float(value)
         case ast.Name(id=name):
-            if name not in (*_CONSTANTS, *parameters) and not _INPUT.fullmatch(name):
+            found = INPUT.fullmatch(name)
+            is_input = found and (found[1] in vectors or (found[1] == "x" and found[2]))
+            if name not in (*_CONSTANTS, *parameters) and not is_input:
+                inputs = ", ".join(f"{letter}1, {letter}2" for letter in vectors or "x")
                 also = f" The parameters are {', '.join(parameters)}." if parameters else ""
-                raise InputError(f"“{name}” is not known. The inputs are x1, x2 and so on.{also}")
-        case ast.UnaryOp(op=op, operand=operand) if type(op) in _OPERATORS:
-            check_arithmetic(operand, parameters)
-        case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
-            check_arithmetic(left, parameters)
-            check_arithmetic(right, parameters)
+                raise InputError(f"“{name}” is not known. The inputs are {inputs} and so on.{also}")
+        case ast.UnaryOp(op=op) | ast.BinOp(op=op) if type(op) in _OPERATORS:
+            pass
         case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
-            if name not in FUNCTIONS:
-                raise InputError(f"“{name}” is not a known function. Use {', '.join(FUNCTIONS)}.")
-            if len(arguments) != FUNCTIONS[name].nin:
-                wanted = "one argument" if FUNCTIONS[name].nin == 1 else "two arguments"
+            known = [*FUNCTIONS, *(REDUCTIONS if vectors else ())]
+            if name not in known:
+                raise InputError(f"“{name}” is not a known function. Use {', '.join(known)}.")
+            count = FUNCTIONS[name].nin if name in FUNCTIONS else 1 + (name == "dot")
+            if len(arguments) != count:
+                wanted = "one argument" if count == 1 else "two arguments"
                 raise InputError(f"{name} takes {wanted}, not {len(arguments)}.")
-            for argument in arguments:
-                check_arithmetic(argument, parameters)
         case _:
             raise InputError(
                 f"“{spell(node)}” is not allowed. Use numbers, + − * / ** and functions."
             )
+    for part in parts_of(node):
+        _check_part(part, parameters, vectors)
+        if _reduces(node) and not _is_vector(part):
+            raise InputError(f"“{spell(node)}” needs a vector such as x, not {spell(part)}.")
+
+
+def parts_of(node: ast.expr) -> list[ast.expr]:
+    """The operands, or the arguments."""
+    parts = node.args if isinstance(node, ast.Call) else ast.iter_child_nodes(node)
+    return [part for part in parts if isinstance(part, ast.expr)]
+
+
+def _reduces(node: ast.AST) -> bool:
+    return isinstance(node, ast.Call) and getattr(node.func, "id", None) in REDUCTIONS
+
+
+def _is_vector(node: ast.expr) -> bool:
+    if isinstance(node, ast.Name):
+        return node.id in ("x", "y")
+    return not _reduces(node) and any(map(_is_vector, parts_of(node)))
+
+
+def ignores_zeros(node: ast.expr) -> bool:
+    """Whether one more input, which is always 0, is sure to leave the value as it is."""
+    sums = (part for part in ast.walk(node) if isinstance(part, ast.Call) and _reduces(part))
+    return all(any(map(_vanishes, each.args)) for each in sums)
+
+
+def _vanishes(node: ast.expr) -> bool:
+    """Whether this vector is 0 in each place where x and y are."""
+    match node:
+        case _ if not _is_vector(node):
+            return False
+        case ast.BinOp(op=ast.Mult(), left=left, right=right):
+            return _vanishes(left) or _vanishes(right)
+        case ast.BinOp(op=ast.Div(), left=left, right=right):
+            return _vanishes(left) and not _is_vector(right)
+        case ast.BinOp(op=ast.Pow(), left=left, right=right):
+            return _vanishes(left) and isinstance(right, ast.Constant) and right.value != 0
+        case ast.Call(func=ast.Name(id=name)) if name not in _ZERO_AT_ZERO:
+            return False
+    return all(map(_vanishes, parts_of(node)))
 
 
 def names_in(*nodes: ast.expr) -> set[str]:
@@ -98,19 +168,27 @@ def names_in(*nodes: ast.expr) -> set[str]:
 
 
 def last_input(*nodes: ast.expr) -> int:
-    """The number of the last of x1, x2, … that is used, or 0."""
-    return max((int(name[1:]) for name in names_in(*nodes) if _INPUT.fullmatch(name)), default=0)
+    """The number of the last of x1, y1, x2, … that is used, or 0."""
+    inputs = filter(None, map(INPUT.fullmatch, names_in(*nodes)))
+    return max((int(found[2] or 0) for found in inputs), default=0)
 
 
-def evaluate(node: ast.expr, x: Floats, parameters: Mapping[str, float]) -> Floats:
-    """The value at each point of x, whose first axis runs over the inputs."""
-    numbers = {**_CONSTANTS, **parameters}
+def evaluate(
+    node: ast.expr, x: Floats, parameters: Mapping[str, float], y: Floats | None = None
+) -> Floats:
+    """The value at each point of x, or each pair. The first axis runs over the inputs."""
+    numbers, inputs = {**_CONSTANTS, **parameters}, {"x": x, "y": x if y is None else y}
 
     def look_up(name: ast.Name) -> Floats | float:
-        return numbers[name.id] if name.id in numbers else np.asarray(x[int(name.id[1:]) - 1])
+        if name.id in numbers:
+            return numbers[name.id]
+        vector, number = inputs[name.id[0]], name.id[1:]
+        return np.asarray(vector[int(number) - 1]) if number else vector
 
-    evaluator = SimpleEval(operators=_OPERATORS, functions=FUNCTIONS, names=look_up)
-    return np.broadcast_to(evaluator.eval("", previously_parsed=node), x.shape[1:])
+    evaluator = SimpleEval(operators=_OPERATORS, functions=FUNCTIONS | REDUCTIONS, names=look_up)
+    shape = np.broadcast_shapes(x.shape, inputs["y"].shape)
+    value = evaluator.eval("", previously_parsed=node)
+    return np.broadcast_to(value, shape if np.ndim(value) == len(shape) else shape[1:])
 
 
 def spell(node: ast.expr) -> str:
@@ -120,26 +198,30 @@ def spell(node: ast.expr) -> str:
         return "…"
 
 
-def first_failure(node: ast.expr, x: Floats, parameters: Mapping[str, float]) -> str | None:
-    """Name the innermost part of `node` that is not finite at the single point x."""
+def first_failure(
+    node: ast.expr, x: Floats, parameters: Mapping[str, float], y: Floats | None = None
+) -> str | None:
+    """Name the innermost part of `node` that is not finite at the single point x, or pair."""
 
-    def value_of(part: ast.expr) -> float:
+    def value_of(part: ast.expr) -> Floats:
         with np.errstate(all="ignore"):
-            return float(evaluate(part, x[:, None], parameters)[0])
+            return evaluate(part, x[:, None], parameters, None if y is None else y[:, None])
 
-    if np.isfinite(value_of(node)):
+    if np.isfinite(value_of(node)).all():
         return None
-    parts = node.args if isinstance(node, ast.Call) else list(ast.iter_child_nodes(node))
-    for part in parts:
-        if isinstance(part, ast.expr) and (failure := first_failure(part, x, parameters)):
+    for part in parts_of(node):
+        if failure := first_failure(part, x, parameters, y):
             return failure
     match node:
         case ast.Call(func=ast.Name(id=name)) if name in _DOMAINS:
             cause = _DOMAINS[name]
-        case ast.BinOp(op=ast.Div(), right=divisor) if value_of(divisor) == 0:
+        case ast.BinOp(op=ast.Div(), right=divisor) if not value_of(divisor).all():
             cause = "it divides by zero"
-        case ast.BinOp(op=ast.Pow(), left=base) if value_of(base) == 0 or np.isnan(value_of(node)):
+        case ast.BinOp(op=ast.Pow(), left=base) if (value_of(base) <= 0).any():
             cause = "that power needs a positive base"
         case _:
             cause = "the result is too large"
-    return f"{spell(node)} has no value at the point {describe_point(x)}: {cause}."
+    place = f"the point {describe_point(x)}"
+    if y is not None:
+        place = f"x = {describe_point(x)} and y = {describe_point(y)}"
+    return f"{spell(node)} has no value at {place}: {cause}."

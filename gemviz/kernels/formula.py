@@ -1,9 +1,10 @@
-"""A feature map typed as text."""
+"""Kernels typed as text: a feature map φ(x), or K(x, y) itself."""
 
 import ast
+import re
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from functools import cached_property, lru_cache
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -11,58 +12,66 @@ from gemviz.arrays import Floats
 from gemviz.errors import InputError
 from gemviz.kernels import expressions
 from gemviz.kernels.base import Kernel, require_number
+from gemviz.kernels.definiteness import counter_example, probes
+from gemviz.kernels.inputs import NUMERIC
+from gemviz.kernels.metrics import Decaying, Metric
 
 MOST_COORDINATES = 8
 PARAMETERS = ("a", "b", "c")
+_ROUNDING = 1e-9
+# The distance of a pair at which K has no value. It is finite, so that it still stops a ball.
+_FAR = 1e300
+_SECOND_INPUT = re.compile(r"\by[0-9₁₂]*(?![a-z_])")
 
 
 @dataclass(frozen=True)
 class _Parsed:
-    coordinates: tuple[ast.expr, ...]
+    nodes: tuple[ast.expr, ...]
     parameters: tuple[str, ...]
     last_input: int
 
 
 @lru_cache(maxsize=64)
-def _parse(formula: str) -> _Parsed:
-    body = expressions.parse(
-        formula,
-        "feature map",
-        example="x1, x2, x1*x2",
-        advice="Separate coordinates with commas, and write products with *, as in x1, 2*x2.",
-    )
-    coordinates = tuple(body.elts) if isinstance(body, ast.Tuple | ast.List) else (body,)
-    if not 1 <= len(coordinates) <= MOST_COORDINATES:
-        raise InputError(f"A feature map has from 1 to {MOST_COORDINATES} coordinates.")
-    for coordinate in coordinates:
-        expressions.check_arithmetic(coordinate, PARAMETERS)
+def _parse(formula: str, noun: str, vectors: str) -> _Parsed:
+    example, advice, most = "dot(x, y)^2", "Write products with *, as in 2*dot(x, y).", 1
+    if vectors == "x":
+        example, most = "x1, x2, x1*x2", MOST_COORDINATES
+        advice = "Separate coordinates with commas, and write products with *, as in x1, 2*x2."
+    body = expressions.parse(formula, noun, example=example, advice=advice)
+    nodes = tuple(body.elts) if isinstance(body, ast.Tuple | ast.List) else (body,)
+    if not 1 <= len(nodes) <= most:
+        raise InputError(
+            f"A feature map has from 1 to {most} coordinates."
+            if vectors == "x"
+            else "With y it is K(x, y), which is one number, so it has no commas between terms."
+        )
+    for node in nodes:
+        expressions.check_arithmetic(node, PARAMETERS, vectors)
     used = tuple(name for name in PARAMETERS if name in expressions.names_in(body))
-    return _Parsed(coordinates, used, expressions.last_input(body))
+    return _Parsed(nodes, used, expressions.last_input(body))
 
 
 @dataclass(frozen=True, repr=False)
-class FeatureMap(Kernel):
-    """K(x, y) = φ(x)·φ(y), where `formula` lists φ's coordinates in terms of x1, x2, …
+class Formula(Kernel):
+    """A kernel from text, which may use the numbers `a`, `b` and `c`. An unused one stays at 1."""
 
-    The formula may use the numbers `a`, `b` and `c`. One that it does not use stays at 1.
+    takes = NUMERIC
+    _noun: ClassVar[str]
+    _vectors: ClassVar[str]
 
-    >>> FeatureMap("x1, x2, a*x1*x2", a=10)
-    FeatureMap(formula='x1, x2, a*x1*x2', a=10)
-    """
-
-    formula: str = "x1, x2, x1*x2"
+    formula: str
     a: float = 1.0
     b: float = 1.0
     c: float = 1.0
 
     def __post_init__(self) -> None:
         if not isinstance(self.formula, str):
-            raise InputError(f"A feature map is text such as 'x1, x1*x2', not {self.formula!r}.")
-        used = _parse(self.formula).parameters
+            example = type(self).formula
+            raise InputError(f"A {self._noun} is text such as {example!r}, not {self.formula!r}.")
         for name in PARAMETERS:
             require_number(name, getattr(self, name))
-            if name not in used:
-                object.__setattr__(self, name, getattr(FeatureMap, name))
+            if name not in self._parsed.parameters:
+                object.__setattr__(self, name, getattr(Formula, name))
 
     def __repr__(self) -> str:
         arguments = ", ".join(f"{name}={value!r}" for name, value in self.get_params().items())
@@ -73,26 +82,196 @@ class FeatureMap(Kernel):
         return {name: value for name, value in super().get_params().items() if name not in unused}
 
     @property
+    def _parsed(self) -> _Parsed:
+        return _parse(self.formula, self._noun, self._vectors)
+
+    @property
     def parameters(self) -> dict[str, float]:
         """Those of a, b and c that the formula uses."""
-        return {name: float(getattr(self, name)) for name in _parse(self.formula).parameters}
+        return {name: float(getattr(self, name)) for name in self._parsed.parameters}
+
+    def _values(self, x: Floats) -> Floats:
+        """Each of the formula's parts, with y = x."""
+        if (last := self._parsed.last_input) > len(x):
+            raise InputError(f"The {self._noun} uses x{last}, but the inputs end at x{len(x)}.")
+        parameters = self.parameters
+        return np.array([expressions.evaluate(node, x, parameters) for node in self._parsed.nodes])
+
+    def _ignores_categories(self, n_numbers: int) -> bool:
+        parsed = self._parsed
+        return parsed.last_input <= n_numbers and all(map(expressions.ignores_zeros, parsed.nodes))
+
+    def explain_undefined(self, x: Floats) -> str:
+        nodes = self._parsed.nodes
+        failures = (expressions.first_failure(node, x, self.parameters) for node in nodes)
+        return next(filter(None, failures), super().explain_undefined(x))
+
+
+@dataclass(frozen=True, repr=False)
+class FeatureMap(Formula):
+    """K(x, y) = φ(x)·φ(y), where `formula` lists φ's coordinates in terms of x1, x2, …
+
+    >>> FeatureMap("x1, x2, a*x1*x2", a=10)
+    FeatureMap(formula='x1, x2, a*x1*x2', a=10)
+    """
+
+    _noun, _vectors = "feature map", "x"
+
+    formula: str = "x1, x2, x1*x2"
 
     @property
     def coordinate_names(self) -> list[str]:
-        return [expressions.spell(node) for node in _parse(self.formula).coordinates]
+        return [expressions.spell(node) for node in self._parsed.nodes]
 
     def features(self, x: Floats) -> Floats:
-        parsed, parameters = _parse(self.formula), self.parameters
-        if parsed.last_input > len(x):
-            raise InputError(
-                f"The feature map uses x{parsed.last_input}, but the inputs end at x{len(x)}."
-            )
-        return np.array([expressions.evaluate(node, x, parameters) for node in parsed.coordinates])
+        return self._values(x)
 
     def safe_on_one_hot(self, n_numbers: int) -> bool:
-        return _parse(self.formula).last_input <= n_numbers
+        return self._ignores_categories(n_numbers)
 
-    def explain_undefined(self, x: Floats) -> str:
-        coordinates = _parse(self.formula).coordinates
-        failures = (expressions.first_failure(node, x, self.parameters) for node in coordinates)
-        return next(filter(None, failures), super().explain_undefined(x))
+    def written(self) -> str:
+        terms = (name if name.isalnum() else f"({name})" for name in self.coordinate_names)
+        return " + ".join(term + "*" + re.sub(r"\bx(?=\d*\b)", "y", term) for term in terms)
+
+
+@dataclass(frozen=True, repr=False)
+class KernelFormula(Formula):
+    """K(x, y) as `formula` gives it, from x1, y1, … or the vectors x and y, with dot, norm and sum.
+
+    >>> paper = KernelFormula("dot(x, y) + a*norm(x)^2*norm(y)^2", a=1)
+    >>> paper([[3, 4]], [[1, 0]]).tolist()
+    [[28.0]]
+    """
+
+    _noun, _vectors = "formula", "xy"
+
+    formula: str = "dot(x, y)"
+
+    def features(self, x: Floats) -> Floats:
+        """The inputs, then K(x, x)."""
+        return np.vstack([x, self._values(x)])
+
+    def metric(self, n_features: int) -> Metric:
+        (node,), parameters = self._parsed.nodes, self.parameters
+        if _is_stationary(node) and _is_exponential(node, parameters):
+            return _TypedDecay(node, parameters, max(n_features, self._parsed.last_input))
+        return _TypedKernel(node, parameters)
+
+    def safe_on_one_hot(self, n_numbers: int) -> bool:
+        return self._ignores_categories(n_numbers)
+
+    def written(self) -> str:
+        return self.formula
+
+    def check(self, X: Floats) -> None:
+        """On fixed inputs. Of X, only the order of magnitude and any negative sign count."""
+        super().check(X)
+        largest = np.abs(X).max(initial=0.0) or 3.0
+        power = int(np.floor(np.log10(largest) - np.log10(3)))
+        if fault := _fault(self, X.shape[1], power, not len(X) or bool(X.min() < 0)):
+            raise InputError(fault)
+
+
+@lru_cache(maxsize=64)
+def _fault(kernel: KernelFormula, n_features: int, power: int, signed: bool) -> str | None:
+    (node,), parameters = kernel._parsed.nodes, kernel.parameters
+    proofs = []
+    for unit in (10.0**power, 10.0 ** (power - 1)):
+        X = unit * probes(n_features, signed=signed)
+        X = X[np.abs(kernel.embed(X)[-1]) < np.sqrt(_FAR)]
+        with np.errstate(all="ignore"):
+            gram = expressions.evaluate(node, X.T[:, :, None], parameters, X.T[:, None, :])
+        for i, j in np.argwhere(~np.isfinite(gram))[:1]:
+            return expressions.first_failure(node, X[i], parameters, X[j])
+        if proof := counter_example(gram, X, _ROUNDING):
+            proofs.append(f"That is not a kernel. {proof}")
+    return min(proofs, key=lambda proof: proof.count(" by "), default=None)
+
+
+def typed_kernel(formula: str, **parameters: float) -> Formula:
+    """K if the formula speaks of y, and otherwise a feature map."""
+    is_kernel = isinstance(formula, str) and _SECOND_INPUT.search(formula)
+    return (KernelFormula if is_kernel else FeatureMap)(formula, **parameters)
+
+
+@dataclass(frozen=True, eq=False)
+class _TypedKernel(Metric):
+    """The kernel trick, element by element, so that each value depends on its own pair alone."""
+
+    node: ast.expr
+    parameters: dict[str, float]
+
+    def inner(self, a: Floats, b: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            return np.array(expressions.evaluate(self.node, a[:-1], self.parameters, b[:-1]))
+
+    def distance(self, a: Floats, b: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            return _in_range(a[-1] + b[-1] - 2 * self.inner(a, b))
+
+    def norm(self, a: Floats) -> Floats:
+        return np.asarray(a[-1])
+
+
+@dataclass(frozen=True, eq=False)
+class _TypedDecay(Decaying):
+    """For exponentials of x − y, whose logarithm ranks pairs long after K has rounded to 0."""
+
+    node: ast.expr
+    parameters: dict[str, float]
+    n_features: int
+
+    @property
+    def level(self) -> float:
+        return float(np.exp(self._log_level))
+
+    @property
+    def monotone(self) -> bool:
+        return False
+
+    def decay(self, a: Floats, b: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            return _in_range(self._log_level - self._log(self.node, a[:-1], b[:-1]))
+
+    @cached_property
+    def _log_level(self) -> float:
+        origin = np.zeros((self.n_features, 1))
+        return self._log(self.node, origin, origin).item()
+
+    def _log(self, node: ast.expr, x: Floats, y: Floats) -> Floats:
+        match node:
+            case ast.Call(func=ast.Name(id="exp"), args=[power]):
+                return expressions.evaluate(power, x, self.parameters, y)
+            case ast.BinOp(op=ast.Add() | ast.Mult() as op, left=left, right=right):
+                join = np.logaddexp if isinstance(op, ast.Add) else np.add
+                return np.asarray(join(self._log(left, x, y), self._log(right, x, y)))
+        return np.log(expressions.evaluate(node, x, self.parameters, y))
+
+
+def _in_range(distances: Floats) -> Floats:
+    return np.fmin(np.maximum(distances, 0.0), _FAR)
+
+
+def _is_stationary(node: ast.expr) -> bool:
+    """Whether the inputs appear only as differences such as x − y or y2 − x2."""
+    match node:
+        case ast.BinOp(op=ast.Sub(), left=ast.Name(id=left), right=ast.Name(id=right)) if {
+            left[0],
+            right[0],
+        } == {"x", "y"} and left[1:] == right[1:]:
+            return True
+        case ast.Name(id=name):
+            return not expressions.INPUT.fullmatch(name)
+    return all(map(_is_stationary, expressions.parts_of(node)))
+
+
+def _is_exponential(node: ast.expr, parameters: dict[str, float]) -> bool:
+    """Whether it is made of exponentials and positive numbers, by sums and products."""
+    match node:
+        case ast.Call(func=ast.Name(id="exp")):
+            return True
+        case ast.BinOp(op=ast.Add() | ast.Mult(), left=left, right=right):
+            return _is_exponential(left, parameters) and _is_exponential(right, parameters)
+        case ast.Name(id=name):
+            return parameters.get(name, 0) > 0
+    return isinstance(node, ast.Constant) and node.value != 0

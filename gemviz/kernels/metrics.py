@@ -9,20 +9,23 @@ put a blocker inside its own ball.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from itertools import repeat
-from typing import Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.arrays import Floats
 from gemviz.errors import InputError
+from gemviz.kernels.inputs import holds_objects, values_of
 
 # Distances closer than this, relatively, count as a tie: decimal data rarely tie to the last bit.
 TIE_TOLERANCE = 1e-12
 _FEW_POINTS = 64
-KernelFunction = Callable[[Floats, Floats], ArrayLike]
+# It gets two arrays of rows, or two lists of objects.
+KernelFunction = Callable[[Any, Any], ArrayLike]
+Gram = Callable[[Floats, Floats], Floats]
 
 # How far, relatively, a function's values may move with the batch. Covers single precision.
 _BATCH_ROUNDING = 1e-5
@@ -52,6 +55,9 @@ def _sum_of_differences(
 class Metric(ABC):
     """A kernel's distances and inner products, between embedded points."""
 
+    # Whether `distances_to` is far quicker than `scan`, and gives the very same numbers.
+    indexed: ClassVar[bool] = False
+
     @abstractmethod
     def distance(self, a: Floats, b: Floats) -> Floats:
         """‖φ(a) − φ(b)‖²."""
@@ -63,6 +69,10 @@ class Metric(ABC):
     def inner(self, a: Floats, b: Floats) -> Floats:
         """K(a, b). This formula cancels, so each metric here has a direct one."""
         return (self.norm(a) + self.norm(b) - self.distance(a, b)) / 2
+
+    def distances_to(self, points: Floats) -> Callable[[Floats], Floats]:
+        """A function from some centres to their distances to `points`, shape (centres, n)."""
+        return lambda centres: np.array([self.distance(points, one[:, None]) for one in centres.T])
 
     def separation(self, a: Floats, b: Floats) -> Floats:
         """What GEM compares: a function that grows with the distance and does not saturate."""
@@ -87,6 +97,13 @@ class Metric(ABC):
         They need be exact only near `reach` or, without one, near the smallest of them.
         """
         return self.separation(points, centre[:, None])
+
+    def scanner(self, points: Floats) -> Callable[[Floats], Floats]:
+        """`scan` of these points, for one centre after another."""
+        if not self.indexed:
+            return partial(self.scan, points)
+        distances = self.distances_to(points)
+        return lambda centre: distances(centre[:, None])[0]
 
 
 @dataclass(frozen=True)
@@ -251,6 +268,10 @@ class _ProductMetric(_Pair[Metric], Metric):
 
 
 class _DecayingPair(_Pair[Decaying], Decaying):
+    @property
+    def monotone(self) -> bool:
+        return self.first.monotone and self.second.monotone
+
     def _decays(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
         at = self.split
         return self.first.decay(a[:at], b[:at]), self.second.decay(a[at:], b[at:])
@@ -294,7 +315,8 @@ def product_metric(first: Metric, second: Metric, split: int) -> Metric:
 
 
 def checked_gram(function: KernelFunction, X: Floats, Y: Floats) -> Floats:
-    values = np.asarray(function(np.ascontiguousarray(X), np.ascontiguousarray(Y)), dtype=float)
+    given = values_of if holds_objects(X) else np.ascontiguousarray
+    values = np.asarray(function(given(X), given(Y)), dtype=float)
     if values.shape != (len(X), len(Y)):
         raise InputError(
             f"The kernel function must return a matrix of shape {(len(X), len(Y))}, with one "
@@ -305,12 +327,12 @@ def checked_gram(function: KernelFunction, X: Floats, Y: Floats) -> Floats:
     return values
 
 
-def with_diagonal(function: KernelFunction, x: Floats) -> Floats:
+def with_diagonal(gram: Gram, x: Floats) -> Floats:
     """The inputs, then K(x, x), which only screens points and so may round by batch."""
     diagonal = np.empty(x.shape[1])
     for start in range(0, len(diagonal), _DIAGONAL_BLOCK):
         rows = x.T[start : start + _DIAGONAL_BLOCK]
-        diagonal[start : start + len(rows)] = checked_gram(function, rows, rows).diagonal()
+        diagonal[start : start + len(rows)] = gram(rows, rows).diagonal()
     return np.vstack([x, diagonal])
 
 
@@ -323,7 +345,7 @@ def _pairs(a: Floats, b: Floats) -> Floats:
 class KernelTrick(Metric):
     """K(a, a) + K(b, b) − 2K(a, b), from a call that is given those two points and no others."""
 
-    function: KernelFunction
+    gram: Gram
 
     def distance(self, a: Floats, b: Floats) -> Floats:
         pairs = _pairs(a, b)
@@ -331,7 +353,7 @@ class KernelTrick(Metric):
         for index in np.ndindex(distances.shape):
             pair = pairs[index]
             if not np.array_equal(*pair):
-                gram = checked_gram(self.function, pair, pair)
+                gram = self.gram(pair, pair)
                 distances[index] = max(gram[0, 0] + gram[1, 1] - 2 * gram[0, 1], 0.0)
         return distances
 
@@ -339,11 +361,15 @@ class KernelTrick(Metric):
         pairs = _pairs(a, b)
         values = np.empty(pairs.shape[:-2])
         for index in np.ndindex(values.shape):
-            values[index] = checked_gram(self.function, pairs[index][:1], pairs[index][1:])[0, 0]
+            values[index] = self.gram(pairs[index][:1], pairs[index][1:])[0, 0]
         return values
 
     def norm(self, a: Floats) -> Floats:
-        return np.asarray(a[-1])
+        return np.asarray(a[-1], dtype=float)
+
+    def distances_to(self, points: Floats) -> Callable[[Floats], Floats]:
+        """One call of the function for each centre, and not one for each pair."""
+        return lambda centres: np.array([self.scan(points, one, np.inf) for one in centres.T])
 
     def identity(self, points: Floats) -> Floats:
         return points[:-1]
@@ -352,9 +378,10 @@ class KernelTrick(Metric):
         """One call for the batch, then one a pair wherever rounding could change a decision."""
         if points.shape[1] == 0:
             return np.empty(0)
-        cross = checked_gram(self.function, points[:-1].T, centre[None, :-1])[:, 0]
-        rough: Floats = np.maximum(points[-1] + centre[-1] - 2 * cross, 0.0)
-        slack = _BATCH_ROUNDING * (np.abs(points[-1]) + abs(centre[-1]) + 2 * np.abs(cross))
+        cross = self.gram(points[:-1].T, centre[None, :-1])[:, 0]
+        norms = self.norm(points)
+        rough: Floats = np.maximum(norms + centre[-1] - 2 * cross, 0.0)
+        slack = _BATCH_ROUNDING * (np.abs(norms) + abs(centre[-1]) + 2 * np.abs(cross))
         if reach is None:
             close = rough - slack <= np.min(rough + slack)
         else:

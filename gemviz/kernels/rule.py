@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from gemviz.arrays import Floats
 from gemviz.errors import InputError
 from gemviz.kernels import expressions
-from gemviz.kernels.base import describe_point
+from gemviz.kernels.inputs import describe_point
 
 _EXAMPLE = "x1^2 - x2 > 1"
 _TINY = float(np.finfo(float).tiny)

@@ -12,6 +12,7 @@ import numpy as np
 from gemviz.arrays import Floats
 from gemviz.errors import InputError
 from gemviz.kernels.base import Kernel, require_number
+from gemviz.kernels.inputs import NUMERIC
 from gemviz.kernels.metrics import Euclidean, Metric, Power, Radial
 
 # Past this many monomials, multiplying distances is cheaper than listing the features.
@@ -23,8 +24,13 @@ _HIGHEST_DEGREE = 20
 class Linear(Kernel):
     """K(x, y) = x·y, so φ(x) = x: the paper's case a."""
 
+    takes = NUMERIC
+
     def features(self, x: Floats) -> Floats:
         return x
+
+    def written(self) -> str:
+        return "dot(x, y)"
 
     def safe_on_one_hot(self, n_numbers: int) -> bool:
         return True
@@ -42,6 +48,10 @@ class Lifted(Kernel):
     def features(self, x: Floats) -> Floats:
         return np.vstack([x, self.weight * Euclidean().norm(x)])
 
+    def written(self) -> str:
+        factor = "" if self.weight == 1 else f"{self.weight:.10g}^2 * "
+        return f"dot(x, y) + {factor}norm(x)^2 * norm(y)^2"
+
     def safe_on_one_hot(self, n_numbers: int) -> bool:
         return True
 
@@ -49,6 +59,8 @@ class Lifted(Kernel):
 @dataclass(frozen=True)
 class Polynomial(Kernel):
     """K(x, y) = (x·y + c)ᵖ, with p the `degree` and c the `offset`."""
+
+    takes = NUMERIC
 
     degree: int = 2
     offset: float = 1.0
@@ -73,6 +85,9 @@ class Polynomial(Kernel):
             weights = (1.0,) * n_features + (self.offset,) if self.offset else None
             return Power(Euclidean(weights), self.degree)
         return Euclidean(tuple(self._coefficient(term, n_features) for term in monomials))
+
+    def written(self) -> str:
+        return f"(dot(x, y) + {self.offset:.10g})^{self.degree}"
 
     def safe_on_one_hot(self, n_numbers: int) -> bool:
         return True
@@ -111,6 +126,11 @@ class Anisotropic(Kernel):
         along, across = cos * x[0] + sin * x[1], cos * x[1] - sin * x[0]
         return np.vstack([along / self.stretch, across, x[2:]])
 
+    def written(self) -> str:
+        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
+        x, y = (f"({round(cos, 6):g}*{v}1 + {round(sin, 6):g}*{v}2)" for v in "xy")
+        return f"dot(x, y) + {self.stretch**-2 - 1:.10g} * {x} * {y}".replace("+ -", "- ")
+
     def safe_on_one_hot(self, n_numbers: int) -> bool:
         return n_numbers >= 2
 
@@ -119,9 +139,14 @@ class Anisotropic(Kernel):
 class Cosine(Kernel):
     """K(x, y) = x·y / (‖x‖‖y‖), so φ(x) = x/‖x‖; φ(0) = 0."""
 
+    takes = NUMERIC
+
     def features(self, x: Floats) -> Floats:
         length = reduce(np.hypot, x, np.zeros_like(x[0]))
         return x / np.where(length > 0, length, 1.0)
+
+    def written(self) -> str:
+        return "dot(x, y) / (norm(x) * norm(y))"
 
     def safe_on_one_hot(self, n_numbers: int) -> bool:
         return True
@@ -130,6 +155,8 @@ class Cosine(Kernel):
 @dataclass(frozen=True)
 class RBF(Kernel):
     """K(x, y) = exp(−γ‖x − y‖²). Its balls are the linear kernel's, whatever `gamma` is."""
+
+    takes = NUMERIC
 
     gamma: float = 1.0
 
@@ -142,6 +169,9 @@ class RBF(Kernel):
     def metric(self, n_features: int) -> Metric:
         return Radial(self.gamma)
 
+    def written(self) -> str:
+        return f"exp(-{self.gamma:.10g} * norm(x - y)^2)"
+
     def safe_on_one_hot(self, n_numbers: int) -> bool:
         return True
 
@@ -149,6 +179,8 @@ class RBF(Kernel):
 @dataclass(frozen=True)
 class Laplacian(Kernel):
     """K(x, y) = exp(−γ Σ|xⱼ − yⱼ|). Its balls are diamonds."""
+
+    takes = NUMERIC
 
     gamma: float = 1.0
 
@@ -160,6 +192,9 @@ class Laplacian(Kernel):
 
     def metric(self, n_features: int) -> Metric:
         return Radial(self.gamma, np.abs)
+
+    def written(self) -> str:
+        return f"exp(-{self.gamma:.10g} * sum(abs(x - y)))"
 
     def safe_on_one_hot(self, n_numbers: int) -> bool:
         return True
@@ -184,6 +219,9 @@ class Periodic(Kernel):
     def metric(self, n_features: int) -> Metric:
         # A chord of the unit circle has squared length 4·sin² of half its angle.
         return Radial(self.gamma / 4)
+
+    def written(self) -> str:
+        return f"exp(-{self.gamma:.10g} * sum(sin(pi * (x - y) / {self.period:.10g})^2))"
 
     def safe_on_one_hot(self, n_numbers: int) -> bool:
         return True

@@ -14,7 +14,7 @@ from gemviz.errors import InputError
 from gemviz.fields import ChoiceField, Field, NumberField
 from gemviz.formatting import counted
 from gemviz.kernels import Kernel, Linear
-from gemviz.kernels.catalogue import kernel_title
+from gemviz.kernels.catalogue import ROW_LENGTH, kernel_title
 from gemviz.learners.balls import Balls
 from gemviz.learners.certificate import CompressionEvidence, Evidence
 from gemviz.learners.projection import Projection
@@ -279,6 +279,8 @@ class Learner(ABC):
         phrases = {}
         for key, value in (self.kernel.get_params() | own).items():
             name = key.rpartition("__")[2]
+            if name == ROW_LENGTH.name:
+                continue
             if isinstance(choice := fields.get(key), ChoiceField):
                 phrases[key] = f"{choice.label} {choice.title(value)}".lower()
             elif isinstance(value, Real):

@@ -1,6 +1,7 @@
 """The scikit-learn face that every learner shares."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping, Set
 from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any, NamedTuple, Self
@@ -19,7 +20,7 @@ from gemviz.learners.balls import ABSTAIN
 from gemviz.learners.certificate import Certificate, Evidence
 from gemviz.learners.contract import Fit, Learner, Training
 from gemviz.learners.doubts import Provenance, after_pipeline_steps, fitted_beforehand
-from gemviz.learners.inputs import as_numbers, like, n_rows, prepend, take
+from gemviz.learners.inputs import as_items, as_numbers, as_objects, like, n_rows, prepend, take
 from gemviz.learners.labels import (
     abstain_label_for,
     check_initial_label,
@@ -32,6 +33,7 @@ from gemviz.learners.transformer import SET_ASIDE, Features, seeded_clone
 
 # In place of a row number in X, for an extra example that the caller gave.
 GIVEN = -1
+ONLY_NUMBERS = "Regions can be drawn only for a classifier of a table of numbers."
 
 
 class CertifiedClassifier(CallbackSupportMixin, ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
@@ -45,6 +47,7 @@ class CertifiedClassifier(CallbackSupportMixin, ClassifierMixin, BaseEstimator, 
     transformer: Any = None
     set_aside: float
     _features: Features | None
+    _on_objects = False  # whether the kernel was given a list of anything but rows of numbers
 
     @abstractmethod
     def _make_learner(self) -> Learner:
@@ -75,6 +78,10 @@ class CertifiedClassifier(CallbackSupportMixin, ClassifierMixin, BaseEstimator, 
         context = self._init_callback_context()
         context.call_on_fit_task_begin(estimator=self, X=X, y=y)
         learner = self._make_learner()
+        may_be_objects = learner.kernel.takes_objects or _is_text(X)
+        self._on_objects = (
+            not self._takes_any_input and may_be_objects and as_objects(X) is not None
+        )
         inputs, labels = self._checked(X, y, fewest=1 if learner.needs_initial else 2)
         n_aside = max(self._n_aside(len(labels)), int(learner.needs_initial and initial is None))
         rows = self._extras_first(len(labels), n_aside)
@@ -101,9 +108,10 @@ class CertifiedClassifier(CallbackSupportMixin, ClassifierMixin, BaseEstimator, 
 
     def _checked(self, X: Any, y: ArrayLike, fewest: int) -> tuple[Any, NDArray[Any]]:
         check_labels(y)
-        if not self._takes_any_input:
+        if not (self._takes_any_input or self._on_objects):
             X, labels = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=fewest)
         else:
+            X = as_objects(X) if self._on_objects else X
             labels = column_or_1d(validate_data(self, y=y), warn=True)
             if isinstance(X, str) or not (hasattr(X, "__len__") or hasattr(X, "__array__")):
                 raise InputError(f"X must be a table or a list of rows, not {type(X).__name__}.")
@@ -119,6 +127,11 @@ class CertifiedClassifier(CallbackSupportMixin, ClassifierMixin, BaseEstimator, 
 
     def _checked_for_prediction(self, X: Any) -> Any:
         check_is_fitted(self, "classes_")
+        if self._on_objects:
+            if isinstance(X, str | Set | Mapping) or not hasattr(X, "__len__") or not len(X):
+                raise InputError("X must be a list of one or more inputs, such as [x].")
+            objects = as_objects(X)
+            return as_items(X if objects is None else objects)
         if not self._takes_any_input:
             return validate_data(self, X, dtype=np.float64, reset=False)
         (X,) = indexable(X)
@@ -146,6 +159,7 @@ class CertifiedClassifier(CallbackSupportMixin, ClassifierMixin, BaseEstimator, 
 
     def _training(self, inputs: Any, codes: Ints, classes: NDArray[Any], n_extra: int) -> Training:
         points = inputs if self._features is None else self._features.of_training(inputs)
+        points = as_items(points) if self._on_objects else points
         seed = 0 if self._learner.needs_initial else self._seed()
         return Training(points, codes, len(classes), n_extra=n_extra, seed=seed)
 
@@ -176,7 +190,7 @@ class CertifiedClassifier(CallbackSupportMixin, ClassifierMixin, BaseEstimator, 
             given = [label] if one else list(label)
             if not given:
                 raise ValueError("it holds no example")
-            if self._takes_any_input:
+            if self._takes_any_input or self._on_objects:
                 return prepend([start] if one else start, len(given), inputs), given
             if hasattr(self, "feature_names_in_") and hasattr(start, "loc"):
                 start = start[list(self.feature_names_in_)]
@@ -224,6 +238,16 @@ class CertifiedClassifier(CallbackSupportMixin, ClassifierMixin, BaseEstimator, 
         certificate = self._fit.evidence.certificate(beta, self.classes_.tolist())
         vouched = self._provenance.vouched_for(assume_independent)
         return replace(certificate, qualifications=(*certificate.qualifications, *vouched))
+
+
+def _is_text(X: Any) -> bool:
+    """So that a kernel on numbers says what to use in its place."""
+    first = (
+        next(iter(X), None)
+        if len(getattr(X, "shape", (0,))) == 1 and hasattr(X, "__len__")
+        else None
+    )
+    return isinstance(first, str)
 
 
 class LearnerClassifier(CertifiedClassifier):
@@ -335,9 +359,9 @@ def fitted_parts(model: Any, assume_independent: bool) -> EstimatorParts:
         raise InputError(f"Expected a fitted gemviz classifier, not {model!r}. {advice}")
     check_is_fitted(model, "classes_")
     fit, inputs = model._fit, model._provenance.inputs
-    if not hasattr(model, "n_features_in_"):
-        raise InputError("Regions can be drawn only for a classifier of a table of numbers.")
-    if model._features or as_numbers(inputs) is None:
+    if not (hasattr(model, "n_features_in_") or model._on_objects):
+        raise InputError(ONLY_NUMBERS)
+    if not model._on_objects and (model._features or as_numbers(inputs) is None):
         points = check_array(inputs, dtype=np.float64, ensure_all_finite="allow-nan")
         fit = _FitOnNumbers(model, points)
     remarks += model._provenance.vouched_for(assume_independent)

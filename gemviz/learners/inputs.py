@@ -1,10 +1,11 @@
 """The caller's X as it came: an array, a sparse matrix, a data frame or a list of anything."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from datetime import date, timedelta
 from functools import partial
 from itertools import chain
+from pickle import PicklingError
 from typing import Any
 
 import joblib
@@ -16,6 +17,8 @@ from scipy import sparse
 from sklearn.utils import _safe_indexing
 
 from gemviz.arrays import Floats, Ints
+from gemviz.errors import InputError
+from gemviz.kernels.inputs import Item, as_column
 
 Hashes = NDArray[np.uint64]
 
@@ -97,6 +100,35 @@ def as_numbers(X: Any) -> Floats | None:
     if not columns or any(column.dtype.kind not in "biuf" for column in columns):
         return None
     return np.column_stack(columns).astype(np.float64, copy=False)
+
+
+def as_objects(X: Any) -> NDArray[Any] | None:
+    """X as a flat array, if it is a list or a column of anything but equal rows of numbers."""
+    shape = getattr(X, "shape", None)
+    if shape is None and (isinstance(X, str | bytes) or not isinstance(X, Sequence)):
+        return None
+    if shape is None or len(shape) == 1:
+        rows = all(
+            isinstance(row, list | tuple | np.ndarray) and np.isscalar(next(iter(row), ""))
+            for row in X
+        )
+        return None if rows and as_numbers(X) is not None else np.fromiter(X, object)
+    cells = np.asarray(X, dtype=object) if shape[1:] == (1,) and not sparse.issparse(X) else None
+    is_text = cells is not None and all(isinstance(cell, str) for cell in cells.flat)
+    return cells[:, 0] if cells is not None and is_text else None
+
+
+def as_items(objects: Iterable[object]) -> NDArray[Any]:
+    """The column that a learner takes. Its order comes from the objects' content alone."""
+    try:
+        return as_column(
+            str(each) if isinstance(each, str) else Item.of(each, _spell(each)) for each in objects
+        )
+    except (PicklingError, TypeError) as error:
+        raise InputError(
+            "Ties are broken by an object's content, so it must be text, a collection or something "
+            f"that can be pickled. {str(error)[:200]}"
+        ) from None
 
 
 def like(X: Any) -> Callable[[Floats], Any]:

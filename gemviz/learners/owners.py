@@ -156,6 +156,20 @@ def screened_owners(metric: Metric, points: Floats, centres: Floats, reaches: Fl
     return owners
 
 
+def indexed_owners(metric: Metric, points: Floats, centres: Floats, reaches: Floats) -> Ints:
+    """Every point is measured against every ball, a batch of each at a time."""
+    owners = np.full(points.shape[1], NO_BALL)
+    for start in range(0, len(owners), _POINTS_PER_CHUNK):
+        chunk = slice(start, start + _POINTS_PER_CHUNK)
+        distances, found = metric.distances_to(points[:, chunk]), owners[chunk]
+        for first in range(0, len(reaches), _BALLS_PER_PRODUCT):
+            batch = slice(first, first + _BALLS_PER_PRODUCT)
+            inside = distances(centres[:, batch]) < reaches[batch, None]
+            claimed = (found == NO_BALL) & inside.any(axis=0)
+            found[claimed] = first + inside[:, claimed].argmax(axis=0)
+    return owners
+
+
 def blocks_of(points: Floats, size: int = BLOCK_SIZE) -> Ints:
     """The points' numbers in compact blocks, shape (blocks, size)."""
     return in_blocks(kd_order(points, np.arange(points.shape[1]), size), size)
@@ -247,6 +261,8 @@ def find_owners(metric: Metric, points: Floats, centres: Floats, reaches: Floats
         return np.append(kept, NO_BALL)[
             find_owners(metric, points, centres[:, kept], reaches[kept])
         ]
+    if metric.indexed:
+        return indexed_owners(metric, points, centres, reaches)
     screens = len(reaches) >= _FEWEST_BALLS_FOR_SCREEN and suits_screen(metric, points)
     # A product's cost hardly grows with the coordinates, whereas that of blocks soars.
     fewest_balls = _FEWEST_BALLS_FOR_BLOCKS * (len(points) ** 3 if screens else 1)

@@ -22,7 +22,7 @@ from gemviz.experiments.property_search import check_sample
 from gemviz.experiments.sweeps import sweep_d
 from gemviz.fields import ChoiceField, Field
 from gemviz.formatting import confidence, counted, interval, percent, scientific
-from gemviz.kernels import RBF, Lifted, Linear
+from gemviz.kernels import RBF, ByPosition, Lifted, Linear, Spectrum
 from gemviz.learners import GEM, SVM
 from gemviz.learners.balls import ABSTAIN
 from gemviz.lessons.lesson import Setup
@@ -73,7 +73,7 @@ def _outcome(setup: Setup) -> Outcome:
 
 def _facts(outcome: Outcome) -> Facts:
     certificate, sample, classifier = outcome.certificate, outcome.sample, outcome.fit.classifier
-    both, labels = certificate.wrong_or_abstains, classifier.predict(sample.X)
+    both, labels = certificate.wrong_or_abstains, classifier.predict(sample.points[1:])
     made = counted(len(outcome.fit.balls), "ball") if outcome.fit.balls else "classifier"
     same = outcome.fit.stepwise and outcome.refit_agrees
     wrong = np.sum((labels != sample.y) & (labels != ABSTAIN))
@@ -131,6 +131,19 @@ def kernels(setup: Setup) -> Figure:
     headings = [contender.name for contender in named([each.learner for each in pair])]
     facts = {f"k_{name}": f"{outcome.certificate.k:,}" for name, outcome in outcomes.items()}
     return Figure(facts, [Exhibit(pair, headings=headings)])
+
+
+def knowledge(setup: Setup) -> Figure:
+    chosen = _outcome(setup)
+    others = {"plain": ByPosition()} | {str(length): Spectrum(length) for length in (1, 2, 5)}
+    outcomes = {
+        name: Outcome.of(chosen.sample, replace(chosen.learner, kernel=kernel), chosen.beta)
+        for name, kernel in others.items()
+    }
+    facts = {f"k_{name}": f"{outcome.certificate.k:,}" for name, outcome in outcomes.items()}
+    pair = outcomes["plain"], chosen
+    headings = [contender.name for contender in named([each.learner for each in pair])]
+    return Figure(_facts(chosen) | facts, [Exhibit(pair, headings=headings)])
 
 
 _finished = lru_cache(maxsize=32)(run_study)
@@ -236,6 +249,7 @@ FIGURES: dict[str, Callable[[Setup], Figure]] = {
     "bound": bound,
     "trade-off": trade_off,
     "kernels": kernels,
+    "knowledge": knowledge,
     "intervals": intervals,
     "broken": broken,
     "noise": noise,

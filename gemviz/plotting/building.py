@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from gemviz.arrays import Ints
+from gemviz.arrays import Floats, Ints
 from gemviz.data.edits import point_ids
 from gemviz.data.sample import Sample, Window
 from gemviz.experiments.outcome import Outcome, Run, abstention_rate
@@ -21,8 +21,9 @@ from gemviz.learners.contract import (
     Fit,
     Scoring,
 )
+from gemviz.plotting.gallery import gallery_of, map_places
 from gemviz.plotting.palette import class_name
-from gemviz.plotting.scene import Axis, Patch, Points, Scene, Statement, Step
+from gemviz.plotting.scene import Axis, Gallery, Patch, Points, Scene, Statement, Step
 from gemviz.plotting.tracing import (
     LABEL_SIDE,
     SCORE_SIDE,
@@ -38,6 +39,7 @@ from gemviz.settings import BETA
 MOST_POINTS = 1500
 _NEWEST_POINTS = 100
 _MOST_STEPS_AHEAD = 500
+_MAP_SHAPE = np.array([1.4, 1.0])
 _NO_POINTS = np.empty(0, dtype=np.intp)
 
 
@@ -63,8 +65,11 @@ def scene_of(
     if every_step:
         numbers |= set(steps_of(run, max(outcome.step, _MOST_STEPS_AHEAD)))
         betas |= set(BETA.stops)
-    plane = Plane(_window_of(sample), view)
-    regions_plane = replace(plane, sketch=sketch and view is None)
+    places = run.fit.training.points if sample.planar else map_places(run)
+    # The map stands in for the plane, but has no regions.
+    frame = sample if sample.planar else _as_points(sample, places, run.fit.training.labels)
+    plane = Plane(_window_of(frame), view)
+    regions_plane = replace(plane, sketch=sketch and view is None) if sample.planar else None
     patches, steps = _steps(run, tuple(sorted(numbers)), tuple(sorted(betas)), regions_plane)
     rows = _drawn_rows(run)
     removed_at = run.fit.removed_at
@@ -73,11 +78,11 @@ def scene_of(
     population = sample.population
     starts = learner.needs_initial and run.fit.training.n_extra > 0
     return replace(
-        scene_of_points(sample),
+        scene_of_points(frame),
         title=" · ".join(filter(None, (data_title, learner.description))),
         view=view,
         points=Points(
-            places=run.fit.training.points[rows],
+            places=places[rows],
             labels=run.fit.training.labels[rows],
             ids=_ids(run)[rows],
             total=len(run.fit.training.labels),
@@ -94,9 +99,23 @@ def scene_of(
         beta=outcome.beta,
         n=len(run.fit.training.y),
         truth=true_regions(population.without_noise(), plane)
-        if population and true_classes
+        if population and true_classes and sample.planar
         else None,
+        gallery=None if sample.planar else _gallery(run),
     )
+
+
+def _as_points(sample: Sample, places: Floats, labels: Ints) -> Sample:
+    """In a window of one shape, so that the map's frame stays as it is from kernel to kernel."""
+    middle, half = (places.max(axis=0) + places.min(axis=0)) / 2, np.ptp(places, axis=0) / 2
+    half = (np.max(half / _MAP_SHAPE) or 1.0) * _MAP_SHAPE
+    window = Window.around(np.array([middle - half, middle + half]))
+    return Sample(places, labels, sample.classes, ("", ""), window)
+
+
+@lru_cache(maxsize=32)
+def _gallery(run: Run) -> Gallery:
+    return gallery_of(run, _drawn_rows(run))
 
 
 def scene_of_points(sample: Sample, title: str = "") -> Scene:
@@ -197,10 +216,13 @@ def _drawn_rows(run: Run) -> Ints:
 
 
 def _patches_by_step(
-    run: Run, numbers: Sequence[int], fits: Sequence[Fit], plane: Plane
+    run: Run, numbers: Sequence[int], fits: Sequence[Fit], plane: Plane | None
 ) -> tuple[tuple[Patch, ...], list[range]]:
-    if balls := run.fit.balls:
-        counts = [len(fit.balls or ()) for fit in fits]
+    balls, counts = run.fit.balls, [len(fit.balls or ()) for fit in fits]
+    if plane is None:
+        labels = balls.labels[: counts[-1]].tolist() if balls else []
+        return tuple(Patch(label, ()) for label in labels), [*map(range, counts)]
+    if balls:
         return tuple(ball_tracer(balls, plane).first(counts[-1])), [*map(range, counts)]
     grid = plane.grid(SCORE_SIDE)
     _, defined = embed_where_defined(run.learner.kernel, grid.places)
@@ -217,7 +239,7 @@ def _patches_by_step(
 
 @lru_cache(maxsize=32)
 def _steps(
-    run: Run, numbers: tuple[int, ...], betas: tuple[float, ...], plane: Plane
+    run: Run, numbers: tuple[int, ...], betas: tuple[float, ...], plane: Plane | None
 ) -> tuple[tuple[Patch, ...], tuple[Step, ...]]:
     sample, training, rows = run.sample, run.fit.training, _drawn_rows(run)
     fits = [run.at(number) for number in numbers]

@@ -184,10 +184,12 @@ def scene_of_estimator(
     # Imported here, since the app's own figures need no scikit-learn.
     from sklearn.utils.validation import validate_data
 
-    from gemviz.learners.estimator import GIVEN, fitted_parts
+    from gemviz.learners.estimator import GIVEN, ONLY_NUMBERS, fitted_parts
 
     parts = fitted_parts(model, assume_independent or illustrative)
     model, learner, fit, classes, rows, tries, remarks = parts
+    if model._on_objects:
+        raise InputError(ONLY_NUMBERS)
     if model.n_features_in_ != 2:
         raise InputError(
             f"Regions can be drawn for 2 features, and this classifier has {model.n_features_in_}. "

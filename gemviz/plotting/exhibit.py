@@ -62,8 +62,15 @@ class Exhibit:
         first = self.pictures[0]
         return first.sample.window if isinstance(first, Outcome) else first.window
 
+    @property
+    def planar(self) -> bool:
+        first = self.pictures[0]
+        return first.sample.planar if isinstance(first, Outcome) else first.gallery is None
+
     def zoomed_to(self, view: Window | None) -> "Exhibit":
-        return replace(self, zoom=view if view and self.window.can_zoom_to(view) else None)
+        """A map has nothing to trace more finely, so the viewer zooms on it alone."""
+        fits = view and self.planar and self.window.can_zoom_to(view)
+        return replace(self, zoom=view if fits else None)
 
     def scenes(self, *, every_step: bool = False, sketch: bool = False) -> list[Scene]:
         scene = partial(

@@ -168,7 +168,7 @@ def _frames(plate: Plate, progress: Progress) -> Iterator[Image.Image]:
         file = io.BytesIO()
         with _matplotlib:
             for ax in figure.axes:
-                for artist in (*ax.patches, *ax.lines, *ax.collections):
+                for artist in (*ax.patches, *ax.lines, *ax.collections, *ax.child_axes):
                     artist.remove()
             _paint_all(figure, replace(plate, step=number), layout)
             figure.savefig(file, format="rgba", dpi=GIF_DPI)

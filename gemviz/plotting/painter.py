@@ -1,7 +1,7 @@
 """One step of a scene, painted on Matplotlib axes. Every region is a vector path."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from gemviz.arrays import Ints
 from gemviz.plotting.palette import ABSTENTION, MARKS, MISS, REGION_STRENGTH, colour, greys, marker
 from gemviz.plotting.scene import Lines, Look, Scene, Step
 from gemviz.plotting.text import as_text, printable
+from gemviz.plotting.tiles import paint_tiles
 
 Legend = dict[str, Artist]
 
@@ -38,6 +39,7 @@ _MARKERS: dict[str, str | Path] = {
     "star": "*",
 }
 _FEW_POINTS = 150
+_MAP_TYPE = 7
 
 
 def ink_on(paper: str) -> str:
@@ -50,6 +52,8 @@ def paint(ax: Axes, scene: Scene, step: Step, look: Look, scale: float = 1.0) ->
     `scale` multiplies the size of the marks.
     """
     painter = _Painter(ax, scene, step, look, to_hex(ax.get_facecolor()), scale)
+    if scene.gallery:
+        return painter.gallery(scene.gallery.about_map)
     painter.frame()
     regions = dict(painter.regions())
     return dict(painter.points()) | regions
@@ -98,6 +102,24 @@ class _Painter:
                 drawn.set_ticks(range(len(names)), names)
                 for tick in drawn.get_ticklabels():
                     as_text(tick)
+
+    def gallery(self, about_map: str) -> Legend:
+        """The compression set, with the map under it."""
+        self.ax.set_axis_off()
+        self.ax.set_box_aspect(1)
+        paint_tiles(
+            self.ax.inset_axes((0, 0.52, 1, 0.48)),
+            self.scene,
+            self.step,
+            self.ink,
+            grey=self.look.grey,
+        )
+        below = replace(self, ax=self.ax.inset_axes((0, 0, 1, 0.48), facecolor=self.paper))
+        below.frame()
+        below.ax.set(xticks=[], yticks=[])
+        below.ax.spines[:].set(color=self.ink, linewidth=0.5)
+        below.ax.set_xlabel(about_map.replace(". ", ".\n"), color=self.ink, size=_MAP_TYPE)
+        return dict(replace(below, scale=0.7 * self.scale).points())
 
     def regions(self) -> Iterator[tuple[str, Artist]]:
         scene, window, truth = self.scene, self.scene.view or self.scene.window, self.scene.truth

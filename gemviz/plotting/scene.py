@@ -6,14 +6,18 @@ A painter reads a scene, and works out nothing about the learner.
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import astuple, dataclass, field
+from functools import cached_property
 from math import inf
 from typing import Self
+
+import numpy as np
 
 from gemviz.arrays import Floats, Ints
 from gemviz.data.sample import Window
 from gemviz.experiments.truth import Estimate
 from gemviz.fields import ChoiceField, Field, FlagField, Reader
 from gemviz.formatting import interval, percent, scientific
+from gemviz.kernels.inputs import InputKind
 from gemviz.learners.certificate import Certificate
 
 # Lines of shape (vertices, 2). Those of an area are closed, and a hole runs the other way round.
@@ -126,6 +130,48 @@ class TrueRegions:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class Gallery:
+    """What is shown of examples that have no plane. The points' places are then a map of them.
+
+    Attributes
+    ----------
+    examples : each point's input, as a sample holds it.
+    about_map : a sentence on how true the map is.
+    centres, edges : for each ball, the point at its centre, and any on its edge.
+    taken : for each ball, how many of the N examples it is the first to hold.
+    owners : for each point, the first ball that holds it, or NO_BALL.
+    """
+
+    inputs: InputKind
+    row_length: int
+    features: tuple[str, ...]
+    examples: Floats
+    about_map: str
+    centres: Ints
+    edges: Ints
+    taken: Ints
+    owners: Ints
+
+    @property
+    def noun(self) -> str:
+        return {"points": "row", "text": "sequence"}.get(self.inputs, self.inputs[:-1])
+
+    @property
+    def extent(self) -> tuple[Floats, Floats]:
+        """The lowest and highest of each feature. Pixels and readings share one scale."""
+        low, high = self.examples.min(axis=0), self.examples.max(axis=0)
+        if self.inputs != "points":
+            low, high = np.full_like(low, low.min()), np.full_like(high, high.max())
+        return low, np.where(high > low, high, low + np.maximum(np.abs(low), 1))
+
+    @cached_property
+    def levels(self) -> Floats:
+        """The examples, from 0 to 1 within `extent`."""
+        low, high = self.extent
+        return (self.examples - low) / (high - low)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Scene:
     """A classifier over its examples, at one step or several. All text is plain text.
 
@@ -140,6 +186,7 @@ class Scene:
     last_step : the step that every larger d gives; None if the run went no further than d.
     d : None if the learner has no steps.
     illustrative : the points were placed by hand, so nothing may be called certified.
+    gallery : if there is one, the patches have no outlines, since a map does not keep balls round.
     """
 
     title: str
@@ -160,6 +207,7 @@ class Scene:
     n: int = 0
     illustrative: bool = False
     truth: TrueRegions | None = None
+    gallery: Gallery | None = None
 
     def step(self, number: int | None = None) -> Step:
         """The latest step that is held, up to `number` and up to the one that d gives."""

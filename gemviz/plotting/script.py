@@ -22,10 +22,8 @@ INSTALL = "It needs gemviz: run “pip install .” in a copy of its source."
 
 def points_table(sample: Sample) -> dict[str, list[float] | list[str] | list[int]]:
     """The sample as columns, the initial example first."""
-    x1, x2 = sample.points.T.tolist()
     return {
-        "x1": x1,
-        "x2": x2,
+        **{f"x{number}": column for number, column in enumerate(sample.points.T.tolist(), 1)},
         "class number": sample.labels.tolist(),
         "class": [sample.classes[label] for label in sample.labels],
     }
@@ -46,9 +44,10 @@ def _loading(settings: Settings) -> tuple[set[str], str]:
     if data.dataset.private:
         names = ("classes", "features", "window", "equal_axes", "edited")
         described = _arguments({name: vars(sample)[name] for name in names})
+        count = sample.points.shape[1] + 1
         return {"import numpy as np", "from gemviz.data import Sample, Window"}, (
             f'table = np.loadtxt("{POINTS_FILE}.csv", delimiter=",", quotechar=\'"\', skiprows=1,\n'
-            '                   usecols=(0, 1, 2), ndmin=2, encoding="utf-8")\n'
+            f'                   usecols=range({count}), ndmin=2, encoding="utf-8")\n'
             f"sample = Sample(table[:, :-1], table[:, -1].astype(int), {described})"
         )
     sizes = {"n": data.n, "noise": data.noise} if data.dataset.generated else {}

@@ -25,7 +25,7 @@ from gemviz.learners.certificate import Certificate
 from gemviz.learners.contract import D
 from gemviz.plotting import VIEWER_FOLDER, palette
 from gemviz.plotting.exhibit import Exhibit
-from gemviz.plotting.scene import Lines, Scene, Statement, Step
+from gemviz.plotting.scene import Gallery, Lines, Scene, Statement, Step
 from gemviz.settings import BETA
 
 Json = dict[str, Any]
@@ -33,9 +33,12 @@ Json = dict[str, Any]
 # About 2 MB. Beyond it, outlines lose vertices.
 _MOST_VERTICES = 200_000
 _FEWEST_VERTICES_IN_A_LINE = 16
+# An example is sent as a byte a number. This many steps keep the 17 greys of a digit exact.
+_LEVELS = 240
 PICTURE_HEIGHT = "max(18rem, min(36rem, 100vh - 9rem))"
 PRIVATE = (
-    "This file holds rows of your table: two columns and the label. Share it as you would those."
+    "This file holds rows of your table: the columns in use, and the label. Share it as you would "
+    "those."
 )
 
 _IMPORT = re.compile(r'^import .* from "\./(.*)";$', re.MULTILINE)
@@ -164,7 +167,30 @@ def _scene(scene: Scene) -> Json:
         "n": scene.n,
         "illustrative": scene.illustrative,
         "truth": truth,
+        "gallery": scene.gallery and _gallery(scene.gallery),
     }
+
+
+def _gallery(gallery: Gallery) -> Json:
+    packed: Json = {
+        "inputs": gallery.inputs,
+        "noun": gallery.noun,
+        "aboutMap": gallery.about_map,
+        **{name: vars(gallery)[name].tolist() for name in ("centres", "edges", "taken", "owners")},
+    }
+    if gallery.inputs == "text":
+        return packed | {"texts": gallery.examples[:, 0].tolist()}
+    low, high = gallery.extent
+    levels = np.round(gallery.levels * _LEVELS).astype(np.uint8)
+    numbers = {
+        "levels": b64encode(levels.tobytes()).decode(),
+        "low": low.tolist(),
+        "high": high.tolist(),
+        "top": _LEVELS,
+        "rowLength": gallery.row_length,
+        "features": gallery.features if gallery.inputs == "points" else [],
+    }
+    return packed | {"numbers": numbers}
 
 
 def _step(step: Step, betas: Sequence[float], ring_order: Ints) -> Json:

@@ -6,8 +6,11 @@ from typing import Any, NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from gemviz.data.catalogue import DATASETS
+from gemviz.data.tables import ALL_FEATURES
 from gemviz.errors import InputError
 from gemviz.fields import ChoiceField, ChoicesField, Field, FlagField, NumberField, T, TextField
+from gemviz.settings import DATASET
 from gemviz.ui import lecture, pictures, state
 from gemviz.ui.components import mount
 from gemviz.ui.elements import plain
@@ -36,6 +39,7 @@ def control(
     a row of them. An entry for which `check` raises an InputError is refused, and stays in the box.
     `note` is plain text to show below.
     """
+    field = state.offered(field)
     value = state.read(field)
     if not (always or lecture.shown(field.name, field.label)):
         return value
@@ -56,7 +60,7 @@ def control(
         else:
             refusals.pop(key, None)
             state.write(field, chosen)
-            if field.name in state.SHARED:
+            if field.name in state.SHARED and _keeps_the_layout(field, value, chosen):
                 pictures.rerun_picture_only()
 
     if isinstance(field, NumberField) and field.stops:
@@ -76,6 +80,13 @@ def control(
     elif note and not lecture.lecturing():  # It may be the answer to the lecturer's question.
         st.caption(plain(note))
     return value
+
+
+def _keeps_the_layout(field: Field[T], before: T, after: T) -> bool:
+    """Whether the controls and the words around the picture can wait for the whole page's run."""
+    if field.name == DATASET.name:
+        return DATASETS[str(before)].inputs == DATASETS[str(after)].inputs
+    return field is not ALL_FEATURES
 
 
 def _explain(field: Field[Any], entry: Any, error: InputError) -> str:

@@ -7,13 +7,15 @@ from dataclasses import replace
 import streamlit as st
 
 from gemviz import limits
-from gemviz.data.tables import FEATURE_NAMES, STANDARDISE
+from gemviz.data.catalogue import DATASETS
+from gemviz.data.tables import ALL_FEATURES, FEATURE_NAMES, STANDARDISE
 from gemviz.errors import InputError
-from gemviz.kernels import Linear
-from gemviz.kernels.base import embed
-from gemviz.kernels.catalogue import kernel_title
+from gemviz.experiments.contenders import COMPARED
+from gemviz.experiments.coverage import TESTED
+from gemviz.kernels.base import require_usable
+from gemviz.kernels.catalogue import USUAL_KERNELS, as_kernel, kernel_title
 from gemviz.learners.catalogue import ALGORITHM, LEARNERS, read_learner
-from gemviz.settings import DATASET, DataSettings, Settings
+from gemviz.settings import DATASET, KERNEL, DataSettings, Settings
 from gemviz.ui import TITLES, address, editing, lecture, navigation, sidebar, state
 from gemviz.ui.components import WEB, serve_files
 from gemviz.ui.elements import plain
@@ -29,6 +31,7 @@ def page(
     *,
     own: Callable[[], object] = lambda: None,
     generated_only: bool = False,
+    planar_only: bool = False,
     learners: Collection[str] = LEARNERS,
     steps: Collection[str] = (),
 ) -> Iterator[Settings]:
@@ -54,12 +57,11 @@ def page(
             reason = f"This page cannot take {ALGORITHM.title(chosen)} as the learner."
             usual = ALGORITHM.default
             state.stand_in(ALGORITHM, usual, f"{reason} Showing {ALGORITHM.title(usual)} here.")
-        settings = _read_settings(generated_only)
+        settings = _read_settings(generated_only, planar_only, quietly="data" not in controls)
         body, complete = sidebar.lay_out(), True
         with sidebar.place():
-            sidebar.draw(
-                settings.data, controls, own, generated_only=generated_only, learners=learners
-            )
+            datasets = sidebar.offered_datasets(generated_only, planar_only)
+            sidebar.draw(settings.data, controls, own, datasets=datasets, learners=learners)
         with body:
             try:
                 yield usable(settings) if "kernel" in controls else settings
@@ -75,14 +77,19 @@ def page(
 
 def current_settings() -> Settings:
     """The settings, read afresh by a fragment on a page that takes every dataset and learner."""
-    return usable(_read_settings(generated_only=False))
+    return usable(_read_settings())
 
 
-def _read_settings(generated_only: bool) -> Settings:
-    """The visitor's settings, with stand-ins for a dataset or a scaling that cannot be had."""
+def _read_settings(
+    generated_only: bool = False, planar_only: bool = False, *, quietly: bool = False
+) -> Settings:
+    """The visitor's settings, with stand-ins for a dataset or a scaling that cannot be had.
+
+    A page that does not show the dataset takes the plane `quietly`.
+    """
     dataset = state.read(DATASET)
     state.keep_per(dataset, *FEATURE_NAMES)
-    if dataset in sidebar.offered_datasets(generated_only=False):
+    if dataset in sidebar.offered_datasets():
         with suppress(InputError):
             editing.link_edits(DataSettings.read(state.read, state.upload()))
     if dataset not in sidebar.offered_datasets(generated_only):
@@ -95,6 +102,14 @@ def _read_settings(generated_only: bool) -> Settings:
         else:
             reason = "A link cannot carry a table: upload it again on the Your data page."
         state.stand_in(DATASET, DATASET.default, f"{reason} Showing the paper's disc here.")
+    elif planar_only and not DATASETS[dataset].planar:
+        reason = f"This page paints the plane, and {DATASET.title(dataset)} has none."
+        notice = "" if quietly else f"{reason} Showing the paper's disc here."
+        state.stand_in(DATASET, DATASET.default, notice)
+    elif planar_only and not quietly and DATASETS[dataset].real and state.read(ALL_FEATURES):
+        state.stand_in(ALL_FEATURES, False, "This page paints the plane, so it uses two features.")
+    # Each kind of input has its own kernels, which a change of dataset brings back.
+    state.keep_per(DATASETS[state.read(DATASET)].inputs, KERNEL.name, COMPARED.name, TESTED.name)
     settings = Settings.read(state.read, state.upload())
     if settings.data.dataset.private and state.run().route != "data":
         state.visit().upload_shown = True
@@ -110,12 +125,13 @@ def usable(settings: Settings) -> Settings:
     """These settings or, if they fail on the sample, the nearest that work, with a notice."""
     sample, chosen = settings.sample(), settings.learner
     usual = read_learner(ALGORITHM.default, chosen.kernel, state.read)
-    kernels = (chosen.kernel, st.session_state.get("good-kernel", Linear()), Linear())
+    plainest, key = as_kernel(USUAL_KERNELS[sample.inputs][0]), f"good-{sample.inputs}"
+    kernels = (chosen.kernel, st.session_state.get(key, plainest), plainest)
     failure = None
     for learner in (replace(kind, kernel=kernel) for kind in (chosen, usual) for kernel in kernels):
         try:
             limits.check_fit(learner, len(sample.y))
-            embed(learner.kernel, sample.points)
+            require_usable(learner.kernel, sample.points)
         except InputError as error:
             failure = failure or error
             continue
@@ -123,7 +139,7 @@ def usable(settings: Settings) -> Settings:
             formula = f": {learner.kernel.formula}" if hasattr(learner.kernel, "formula") else ""
             shown = f"{learner.title} with the last kernel that worked"
             state.notify(f"{failure} Showing {shown} ({kernel_title(learner.kernel)}{formula}).")
-        st.session_state["good-kernel"] = learner.kernel
+        st.session_state[key] = learner.kernel
         return replace(settings, learner=learner)
     # The page's own fit reports why no kernel can measure this sample.
     return replace(settings, learner=usual)

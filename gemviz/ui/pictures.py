@@ -23,6 +23,7 @@ from gemviz.errors import InputError
 from gemviz.experiments.outcome import Outcome
 from gemviz.fields import Field
 from gemviz.plotting.exhibit import REPLAY, Exhibit
+from gemviz.plotting.gallery import answer
 from gemviz.plotting.scene import ZOOM
 from gemviz.plotting.viewer import Json, pack_editing, pack_show
 from gemviz.ui import lecture, state
@@ -84,6 +85,8 @@ def show_pictures(
                         state.write(replay, step)
                     case {"point": int(point)} if on_point:
                         on_point(point)
+                    case {"try": given}:
+                        st.session_state[f"tried-{key}"] = given
                     case {"history": _} if history:
                         history.receive(event)
             except InputError as error:
@@ -100,7 +103,8 @@ def show_pictures(
         "withoutPage": secrets.token_hex(4) if detail is Detail.SKETCH else None,
         "follow": follow or {},
         "frame": frame,
-        "retraces": len(outcomes) == len(exhibit.pictures),
+        "retraces": exhibit.planar and len(outcomes) == len(exhibit.pictures),
+        "answer": _answer(exhibit, key),
         "clickable": on_point is not None,
         **(pack_editing(history, unfolded=lecture.lecturing()) if history else {"receipt": None}),
     }
@@ -111,6 +115,11 @@ def show_pictures(
     if request or follow:
         with st.container(key=f"unseen-{key}"):
             _offer_every_step(part, request, lambda: packed(Detail.EVERY_STEP))
+
+
+def _answer(exhibit: Exhibit, key: str) -> Json | None:
+    first, given = exhibit.pictures[0], st.session_state.get(f"tried-{key}")
+    return answer(first, given) if isinstance(first, Outcome) and not exhibit.planar else None
 
 
 def zoomed(exhibit: Exhibit, key: str) -> Exhibit:
@@ -133,7 +142,7 @@ def _keep_zoom(exhibit: Exhibit, key: str, zoom: Window | None) -> None:
 
 def _links_zoom(exhibit: Exhibit, key: str) -> bool:
     """A zoom on the visitor's table would tell of its numbers."""
-    return key == MAIN and not exhibit.private
+    return key == MAIN and exhibit.planar and not exhibit.private
 
 
 def place(key: str, role: Literal["card", "tools"]) -> None:
@@ -196,7 +205,8 @@ def _axes(exhibit: Exhibit) -> str:
 
 def _frame_id(exhibit: Exhibit) -> str:
     """The viewer keeps its own zoom until this changes."""
-    return f"{_axes(exhibit)} {state.visit().fresh_starts}"
+    axes = _axes(exhibit) if exhibit.planar else _edition_id(exhibit)
+    return f"{axes} {state.visit().fresh_starts}"
 
 
 def _edition_id(exhibit: Exhibit) -> str:

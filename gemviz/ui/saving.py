@@ -34,7 +34,7 @@ def offer_files(exhibit: Exhibit, *, with_greys: bool = True) -> None:
         if with_greys:
             control(GREY, always=True)
         if exhibit.private:
-            st.warning("The file holds two columns and the label of your table's rows.")
+            st.warning("The file holds your table's rows: the columns in use, and the label.")
         read = reader(state.texts())
         ready = not is_refused(TITLE, *[WIDTH, HEIGHT] * (kind != "html"))
         try:

@@ -8,11 +8,18 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from gemviz.data.catalogue import DATASETS, GENERATED
+from gemviz.data.catalogue import DATASETS
 from gemviz.fields import Field, TextField, reader
-from gemviz.kernels import Kernel
-from gemviz.kernels.base import embed
-from gemviz.kernels.catalogue import KERNELS, kernel_fields, read_kernel
+from gemviz.kernels import Kernel, KernelFormula
+from gemviz.kernels.base import require_usable
+from gemviz.kernels.catalogue import (
+    FORMULA,
+    KERNEL_NAMES,
+    KERNELS,
+    editable_formula,
+    kernel_fields,
+    read_kernel,
+)
 from gemviz.learners.catalogue import ALGORITHM, LEARNERS
 from gemviz.learners.contract import D, Learner
 from gemviz.settings import (
@@ -51,10 +58,14 @@ def place() -> DeltaGenerator:
     return controls
 
 
-def offered_datasets(generated_only: bool) -> list[str]:
-    if generated_only:
-        return list(GENERATED)
-    return [name for name, dataset in DATASETS.items() if not dataset.private or state.upload()]
+def offered_datasets(generated_only: bool = False, planar_only: bool = False) -> list[str]:
+    return [
+        name
+        for name, dataset in DATASETS.items()
+        if (dataset.generated or not generated_only)
+        and (dataset.planar or not planar_only)
+        and (state.upload() or not dataset.private)
+    ]
 
 
 def draw(
@@ -62,7 +73,7 @@ def draw(
     parts: Collection[str],
     own: Callable[[], object] = lambda: None,
     *,
-    generated_only: bool = False,
+    datasets: Collection[str] = (),
     learners: Collection[str] = LEARNERS,
 ) -> None:
     """Draw `parts` of EVERYTHING."""
@@ -70,7 +81,7 @@ def draw(
     # In one container, so that the fold below keeps its place and so stays open.
     with st.container():
         if "data" in parts:
-            _dataset(data, offered_datasets(generated_only))
+            _dataset(data, datasets or offered_datasets())
         if "kernel" in parts:
             kernel_choice(kind, measures(data))
         own()
@@ -90,7 +101,7 @@ def draw(
 
 def measures(data: DataSettings) -> KernelCheck:
     """The check that a kernel works on this sample, hand edits included."""
-    return lambda kernel: embed(kernel, editing.history(data).sample.points)
+    return lambda kernel: require_usable(kernel, editing.history(data).sample.points)
 
 
 def learner_choice(names: Collection[str] = LEARNERS) -> None:
@@ -107,7 +118,23 @@ def kernel_choice(kind: type[Learner] | None, check: KernelCheck) -> None:
     """The menu of kernels, and the settings of the chosen one."""
     name = state.read(KERNEL)
     control(_about_choice(KERNEL, KERNELS[name].title, KERNELS[name].summary))
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="formula"):
+        if FORMULA not in KERNELS[name].settings and lecture.shown(KERNEL.name, KERNEL.label):
+            _show_formula(read_kernel(name, state.read))
     kernel_controls([name], kind, check)
+
+
+def _show_formula(kernel: Kernel) -> None:
+    st.text(f"K = {kernel.written()}", width="stretch")
+    text = editable_formula(kernel)
+    if text and lecture.shown(FORMULA.name, FORMULA.label):
+        st.button(
+            "Edit",
+            on_click=state.write_texts,
+            args=({KERNEL.name: KERNEL_NAMES[KernelFormula], FORMULA.name: text},),
+            type="tertiary",
+            help="Copies the formula into “Your own”, where you can change it.",
+        )
 
 
 def kernel_controls(

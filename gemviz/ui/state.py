@@ -14,11 +14,12 @@ from typing import Any
 
 import streamlit as st
 
+from gemviz.data.catalogue import DATASETS
 from gemviz.data.edits import EDITS
 from gemviz.data.tables import FEATURE_NAMES, Table
 from gemviz.errors import InputError
 from gemviz.fields import Field, T
-from gemviz.settings import FIELDS
+from gemviz.settings import DATASET, FIELDS, suited
 
 Texts = dict[str, str]
 
@@ -116,9 +117,14 @@ def upload() -> Table | None:
     return visit().upload
 
 
+def offered(setting: Field[T]) -> Field[T]:
+    """The setting as it suits the dataset on this page."""
+    return suited(setting, lambda: DATASETS[read(DATASET)])
+
+
 def read(setting: Field[T], /) -> T:
     """The setting's value. A bad one gives way to the default, with a notice."""
-    current, name = visit(), setting.name
+    current, name, setting = visit(), setting.name, offered(setting)
     current.run.defaults.setdefault(name, setting.spell(setting.default))
     text = current.run.stand_ins.get(name, current.holder(name).get(name))
     if text is None:
@@ -163,7 +169,8 @@ def write_texts(given: Mapping[str, str]) -> None:
 def stand_in(setting: Field[T], value: T, reason: str) -> None:
     """Use `value` for the rest of this run, and say why. The visitor's own choice is kept."""
     run().stand_ins[setting.name] = setting.spell(value)
-    notify(reason)
+    if reason:
+        notify(reason)
 
 
 def keep_per(scope: Hashable, *names: str) -> None:

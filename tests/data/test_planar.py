@@ -72,7 +72,9 @@ def test_nearly_every_example_is_in_the_picture(name):
 @for_each_dataset
 def test_the_corners_of_the_unit_square_give_finite_inputs(name):
     ends = [0.0, 0.5, np.nextafter(1, 0)]
-    assert np.isfinite(DATASETS[name].inputs(np.array([[u, v] for u in ends for v in ends]))).all()
+    assert np.isfinite(
+        DATASETS[name].from_square(np.array([[u, v] for u in ends for v in ends]))
+    ).all()
 
 
 def test_the_disc_is_the_papers():

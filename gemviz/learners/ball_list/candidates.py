@@ -67,6 +67,7 @@ class Candidates:
             raise InputError(
                 "A ball list needs at least 2 examples: one to name a label, and one to test it."
             )
+        kernel.check(X)
         report = progress or (lambda _: None)
         rng = _stream(seed, _SEARCH_STREAM)
         metric, points = kernel.metric(X.shape[1]), embed(kernel, X)

@@ -41,8 +41,9 @@ class Pool:
         n = len(rows)
         chosen = points.take(rows, axis=1)
         separations = np.empty((count_centres(n), n))
+        scan = metric.scanner(chosen)
         for centre in range(len(separations)):
-            separations[centre] = metric.scan(chosen, chosen[:, centre])
+            separations[centre] = scan(chosen[:, centre])
             progress(centre / len(separations))
         order = np.argsort(separations, axis=1)
         ranks = np.empty_like(order)

@@ -11,6 +11,7 @@ from gemviz.arrays import Flags, Floats, Ints
 from gemviz.errors import InputError
 from gemviz.kernels import Kernel
 from gemviz.kernels.base import embed, has_repeats
+from gemviz.kernels.inputs import looks_discrete
 from gemviz.learners.balls import Balls
 from gemviz.learners.certificate import REPEATS, Certificate, CompressionEvidence
 from gemviz.learners.contract import check_d
@@ -19,6 +20,10 @@ from gemviz.learners.gem.remaining import NO_LABEL, Search, fastest_search
 NEVER = np.iinfo(np.intp).max
 BOUNDARY_TIE = (
     "Two examples lie on the boundary of one ball, so the data do not look continuous, "
+    "as the lower bound assumes. The upper bound needs no such assumption."
+)
+DISCRETE = (
+    "Inputs such as text or whole numbers can come up twice, so the data are not continuous, "
     "as the lower bound assumes. The upper bound needs no such assumption."
 )
 
@@ -38,6 +43,7 @@ class Construction:
     d: int | None
     tied: Flags  # for each blocker, whether another example lay on the same boundary
     repeats: bool  # whether two examples coincide in feature space
+    discrete: bool = False
 
     @property
     def k(self) -> int:
@@ -64,6 +70,7 @@ class Construction:
 
 def evidence_of(run: Construction, n_classes: int) -> CompressionEvidence:
     """The proof of GEM's lower bound needs continuous data, so any tie withholds it."""
+    reasons = ((run.repeats, REPEATS), (run.discrete, DISCRETE), (run.tied.any(), BOUNDARY_TIE))
     return CompressionEvidence.count(
         run.y,
         n_classes,
@@ -71,7 +78,7 @@ def evidence_of(run: Construction, n_classes: int) -> CompressionEvidence:
         unlabelled=run.removed_by == NEVER,
         may_abstain=not run.balls.covers_everything,
         d=run.d,
-        withheld=REPEATS if run.repeats else BOUNDARY_TIE if run.tied.any() else None,
+        withheld=next((reason for applies, reason in reasons if applies), None),
     )
 
 
@@ -156,4 +163,5 @@ def grow_balls(
     rows = np.array(blockers, dtype=np.intp)
     centres, labels = np.vstack([start, X[rows]]), np.append(initial[1], y[rows])
     balls = Balls(kernel, centres[:d], X[rows], labels[:d].astype(np.intp))
-    return Construction(balls, rows, removed_by, y, d, np.array(tied, dtype=bool), repeats)
+    discrete = looks_discrete(start[None]) and looks_discrete(X)
+    return Construction(balls, rows, removed_by, y, d, np.array(tied, bool), repeats, discrete)

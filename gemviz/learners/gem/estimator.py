@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gemviz.arrays import Floats
 from gemviz.kernels.catalogue import KernelLike, KernelParameters, as_kernel
+from gemviz.kernels.inputs import values_of
 from gemviz.learners.estimator import GIVEN, CertifiedClassifier
 from gemviz.learners.gem.learner import GEM, GEMFit
 from gemviz.learners.labels import abstain_label_for, with_abstention
@@ -18,7 +19,8 @@ class GEMClassifier(KernelParameters, CertifiedClassifier):
 
     Parameters
     ----------
-    kernel : a name, an object from `gemviz.kernels`, or a function K(X, Y).
+    kernel : a name, an object from `gemviz.kernels`, or a function K(X, Y). With a function or a
+        text kernel, X may be a list of anything, and a function then gets two lists.
     d : the most steps to take, or None for no limit. Where its balls end, GEM abstains.
     abstain_label : what `predict` gives for an abstention; it cannot be a class. The default is
         "abstain" for text labels, 0 for the labels −1 and 1, and otherwise −999,999,999.
@@ -35,7 +37,7 @@ class GEMClassifier(KernelParameters, CertifiedClassifier):
     set_aside_rows_ : the rows of X that are outside N.
     transformer_ : the fitted copy of `transformer`, or None. The balls lie in its output space.
     abstain_label_ : the label in use for abstentions.
-    centres_ : array of shape (n_balls, n_features). The first ball that holds a point labels it.
+    centres_ : a row or an object for each ball. The first ball that holds a point labels it.
     radii_ : array of shape (n_balls,), in the kernel's feature space. The last may be infinite.
     ball_labels_ : array of shape (n_balls,)
 
@@ -73,7 +75,7 @@ class GEMClassifier(KernelParameters, CertifiedClassifier):
         return GEM(kernel=as_kernel(self.kernel), d=self.d)
 
     def fit(self, X: ArrayLike, y: ArrayLike, initial: tuple[ArrayLike, Any] | None = None) -> Self:
-        """Fit X, shape (n, features), and y, shape (n,).
+        """Fit X, shape (n, features) or a list of n objects, and y, shape (n,).
 
         `initial` is an extra observation (x, label) to start from. It must be chosen without
         looking at X. Without it a random row is set aside, and the certificate counts n − 1.
@@ -86,6 +88,8 @@ class GEMClassifier(KernelParameters, CertifiedClassifier):
         self.abstain_label_ = abstain_label_for(classes, self.abstain_label)
         self.initial_row_ = None if self._rows[0] == GIVEN else int(self._rows[0])
         self.centres_, self.radii_ = balls.centres.copy(), balls.radii
+        if self._on_objects:
+            self.centres_ = np.fromiter(values_of(balls.centres), object)
         self.ball_labels_ = classes[balls.labels]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:

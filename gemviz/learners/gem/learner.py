@@ -107,6 +107,7 @@ class GEM(Learner):
         def report(k: int, n_left: int) -> None:
             progress(max(1 - n_left / len(training.y), k / (self.d or np.inf)))
 
+        self.kernel.check(training.points)
         initial = training.points[0], int(training.labels[0])
         run = grow_balls(training.X, training.y, initial, self.kernel, self.d, progress=report)
         progress(1.0)

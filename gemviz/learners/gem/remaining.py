@@ -97,10 +97,10 @@ class ScannedRows(Remaining):
 
 
 class FewRows(Remaining):
-    """For small samples, where calls cost more than arithmetic: a ball measures all rows once."""
+    """Where calls cost more than arithmetic, as in small samples: a ball measures all rows once."""
 
     def __init__(self, metric: Metric, points: Floats, y: Ints) -> None:
-        self._metric, self._points = metric, points
+        self._scan = metric.scanner(points)
         # Both are added to separations, and are infinite for the rows that they rule out.
         self._gone = np.zeros(len(y))
         self._own = {label: np.where(y == label, np.inf, 0.0) for label in set(y.tolist())}
@@ -108,7 +108,7 @@ class FewRows(Remaining):
         self._inside: Ints | None = None
 
     def obstacle(self, centre: Floats, label: int) -> Obstacle | None:
-        separations = self._metric.separation(self._points, centre[:, None]) + self._gone
+        separations = self._scan(centre) + self._gone
         of_others = separations + self._own.get(label, self._nothing)
         nearest = np.argmin(of_others, keepdims=True)
         reach = of_others.item(nearest.item())
@@ -247,6 +247,8 @@ Search = Callable[[Metric, Floats, Ints], Remaining]
 def fastest_search(metric: Metric, points: Floats, n_features: int) -> Search:
     """Boxes are tight if the inputs have few dimensions, however many coordinates they get."""
     n_coordinates, n = points.shape
+    if metric.indexed and n:
+        return FewRows
     few_dimensions = n_features <= _MOST_FEATURES_FOR_BLOCKS
     if n >= _FEWEST_ROWS_FOR_BLOCKS and few_dimensions and suits_blocks(metric, points):
         return BlockedRows

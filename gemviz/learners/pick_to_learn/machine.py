@@ -6,7 +6,7 @@ an SVM sum to zero, so −D/2 gives the same machine as K, and it does not cance
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from itertools import combinations
 
 import numpy as np
@@ -15,18 +15,9 @@ from gemviz.arrays import Floats, Ints
 from gemviz.errors import InputError
 from gemviz.kernels import Kernel
 from gemviz.kernels.base import embed
-from gemviz.kernels.metrics import KernelTrick, Metric
 
 _VALUES_PER_CHUNK = 4_000_000
 _MOST_ROWS_PER_CHUNK = 16_384
-
-
-def distances(metric: Metric, points: Floats, centre: Floats) -> Floats:
-    """D from one embedded point to many."""
-    if isinstance(metric, KernelTrick):
-        # One call of the user's function for all the points, and not one for each.
-        return metric.scan(points, centre, np.inf)
-    return metric.distance(points, centre[:, None])
 
 
 @dataclass(frozen=True)
@@ -98,8 +89,8 @@ class Machine:
 
     def columns(self, X: Floats) -> Callable[[int], Floats]:
         """D from any of the machine's points to the rows of X, each worked out once."""
-        measure = partial(distances, self.kernel.metric(X.shape[1]), embed(self.kernel, X))
-        return cache(lambda place: measure(self._embedded[:, place]))
+        measure = self.kernel.metric(X.shape[1]).distances_to(embed(self.kernel, X))
+        return cache(lambda place: measure(self._embedded[:, [place]])[0])
 
     def scores(self, X: Floats) -> Floats:
         size = min(_VALUES_PER_CHUNK // len(self.points) + 1, _MOST_ROWS_PER_CHUNK)

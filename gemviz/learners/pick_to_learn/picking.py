@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from typing import Any, Generic, NamedTuple, Self, TypeVar
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,7 @@ from numpy.typing import NDArray
 from gemviz.arrays import Flags, Floats, Ints
 from gemviz.errors import InputError
 from gemviz.fields import ChoiceField
+from gemviz.kernels.inputs import holds_objects
 from gemviz.learners.certificate import CompressionEvidence
 from gemviz.learners.contract import Training, check_d
 from gemviz.progress import Progress, quietly
@@ -93,8 +95,11 @@ def _scrambled(X: Floats) -> NDArray[np.uint64]:
 
     Single precision keeps it the same on machines whose sines differ in the last bit.
     """
-    with np.errstate(over="ignore"):
-        columns = (X.T + 0.0).astype(np.float32).view(np.uint32)
+    if holds_objects(X):
+        columns = np.array([[crc32(ascii(key).encode()) for key in X[:, 0]]], dtype=np.uint32)
+    else:
+        with np.errstate(over="ignore"):
+            columns = (X.T + 0.0).astype(np.float32).view(np.uint32)
     keys = np.zeros(len(X), dtype=np.uint64)
     for column in columns:
         keys = (keys + column + 1) * _ODD_MULTIPLIER
@@ -214,7 +219,7 @@ class Picking(Generic[Model]):
             np.column_stack([run.training.X[run.picks], run.training.y[run.picks]])
             for run in (self, again)
         )
-        same_picks = np.array_equal(examples, others, equal_nan=True)
+        same_picks = np.array_equal(examples, others, equal_nan=not holds_objects(examples))
         same_size = len(again.compression) == len(rows)
         if not (same_picks and same_size and same(self.model, again.model)):
             raise InputError(

@@ -17,7 +17,7 @@ from gemviz.kernels.base import embed, require_number
 from gemviz.kernels.metrics import KernelTrick
 from gemviz.learners.certificate import CompressionEvidence
 from gemviz.learners.contract import GARATTI_CAMPI, PICK_TO_LEARN, D, Learner, StepwiseFit, Training
-from gemviz.learners.pick_to_learn.machine import Machine, MachinePlan, distances
+from gemviz.learners.pick_to_learn.machine import Machine, MachinePlan
 from gemviz.learners.pick_to_learn.picking import ORDER, Picking, Rules, Trainer, shortfalls
 from gemviz.progress import Progress, quietly
 
@@ -43,7 +43,8 @@ class SVMTrainer(Trainer[Solution]):
         self._training, self._cost = training, cost
         self._metric = kernel.metric(training.points.shape[1])
         self._points = embed(kernel, training.points)
-        self._examples = np.ascontiguousarray(self._points[:, training.n_extra :])
+        examples = np.ascontiguousarray(self._points[:, training.n_extra :])
+        self._to_examples = self._metric.distances_to(examples)
         self._gram = np.zeros((0, 0))
         self._columns: dict[int, Floats] = {}
 
@@ -73,7 +74,7 @@ class SVMTrainer(Trainer[Solution]):
     def _column(self, row: int) -> Floats:
         if row in self._columns:
             return self._columns[row]
-        column = distances(self._metric, self._examples, self._points[:, row])
+        column: Floats = self._to_examples(self._points[:, [row]])[0]
         if len(self._columns) * len(column) < _MOST_CACHED_VALUES:
             self._columns[row] = column
         return column
@@ -83,7 +84,7 @@ class SVMTrainer(Trainer[Solution]):
         gram = np.zeros((len(rows), len(rows)))
         gram[:known, :known] = self._gram
         for place in range(max(known, 1), len(rows)):
-            gaps = distances(self._metric, points[:, :place], points[:, place])
+            gaps = self._metric.distances_to(points[:, :place])(points[:, [place]])[0]
             if not gaps.max() < _LARGEST_DISTANCE:
                 raise InputError(
                     "The kernel's values are too large for an SVM. Scale the features down."
@@ -233,6 +234,7 @@ class SVM(Learner):
         ORDER.checked(self.order)
 
     def fit(self, training: Training, progress: Progress = quietly) -> SVMFit:
+        self.kernel.check(training.points)
         rows, n_extra = _rows_in_use(training), min(training.n_extra, MOST_EXTRA_ROWS)
         points, labels = training.points[rows], training.labels[rows]
         d = min(self.d or MOST_PICKS, MOST_PICKS)

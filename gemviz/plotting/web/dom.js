@@ -13,6 +13,14 @@ export function element(tag, attributes = {}, ...children) {
   return node;
 }
 
+/** @param {keyof SVGElementTagNameMap} tag @param {Record<string, string | number>} attributes @param {Node[]} children */
+export function drawing(tag, attributes = {}, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  node.append(...children);
+  return node;
+}
+
 /** @param {string} label @param {string} description @param {() => void} press */
 export function button(label, description, press) {
   const attributes = { type: "button", class: "gv-button", title: description, "aria-label": description };

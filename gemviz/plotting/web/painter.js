@@ -9,6 +9,7 @@ import { pathOf, placesOf, traceMarker } from "./shapes.js";
 
 const FADED = 0.14;
 const MANY_RINGS = 200;
+const MANY_RINGS_ON_A_MAP = 40;
 const ROOMY_PX = 460;
 const HATCH_PX = 9;
 export const FONT_PX = 12.5;
@@ -55,7 +56,8 @@ export class Painter {
   paint(context) {
     this.#paintAxes(context);
     this.clipped(context, () => {
-      this.#paintRegions(context);
+      if (this.scene.gallery) this.#paintGround(context);
+      else this.#paintRegions(context);
       this.#paintPoints(context);
       if (this.moment.replaying) this.#paintNames(context);
     });
@@ -107,10 +109,35 @@ export class Painter {
     }, { left, top, width: right - left, height: bottom - top });
   }
 
+  /** On a map, the examples that a ball takes stand out from the rest. @param {CanvasRenderingContext2D} context
+   * @param {number} ball */
+  spotlight(context, ball) {
+    const { gallery, points } = this.scene;
+    if (!gallery) return;
+    context.globalAlpha = 1 - FADED;
+    this.#paintGround(context);
+    context.globalAlpha = 1;
+    gallery.owners.forEach((owner, point) => owner === ball && this.marker(context, points.labels[point], this.spots[point], 1.3));
+    for (const [point, dashes] of /** @type {[number | undefined, number[]][]} */ ([[gallery.centres[ball], []], [gallery.edges[ball], [3, 2]]])) {
+      if (point === undefined) continue;
+      this.marker(context, points.labels[point], this.spots[point], 1.3);
+      context.setLineDash(dashes);
+      traceMarker(context, "circle", this.spots[point], 7 * this.theme.scale);
+      Object.assign(context, { strokeStyle: this.ink, lineWidth: 1.8 * this.theme.scale }).stroke();
+    }
+    context.setLineDash([]);
+  }
+
+  /** @param {CanvasRenderingContext2D} context */
+  #paintGround(context) {
+    const { left, top, width, height } = this.frame.area;
+    Object.assign(context, { fillStyle: this.paper }).fillRect(left, top, width, height);
+  }
+
   /** @param {CanvasRenderingContext2D} context */
   #paintHatching(context) {
     const { left, top, width, height } = this.frame.area;
-    Object.assign(context, { fillStyle: this.paper }).fillRect(left, top, width, height);
+    this.#paintGround(context);
     Object.assign(context, { strokeStyle: mixed(this.paper, this.ink, 0.24), lineWidth: 1 });
     for (let offset = 0; offset < width + height; offset += HATCH_PX * this.theme.scale) {
       context.beginPath();
@@ -161,7 +188,7 @@ export class Painter {
       context.globalAlpha = faded ? FADED : 1;
       this.marker(context, scene.points.labels[point], spot, removedAt === step.number ? 1.4 : 1);
     });
-    const [gap, width] = ringed.length <= MANY_RINGS ? [2.9, 1.3] : [1, 0.5];
+    const [gap, width] = ringed.length <= (scene.gallery ? MANY_RINGS_ON_A_MAP : MANY_RINGS) ? [2.9, 1.3] : [1, 0.5];
     Object.assign(context, { globalAlpha: 1, strokeStyle: this.ink, lineWidth: width * scale });
     for (const point of ringed) {
       traceMarker(context, "circle", spots[point], radius + gap * scale);
@@ -208,6 +235,7 @@ export class Painter {
     Object.assign(context, { font: `${FONT_PX * scale}px ${family}`, textBaseline: "middle", textAlign: "center" });
     Object.assign(context, { strokeStyle: mixed(paper, ink, 0.35), fillStyle: mixed(paper, ink, 0.8), lineWidth: 1 });
     context.strokeRect(area.left - 0.5, area.top - 0.5, area.width + 1, area.height + 1);
+    if (this.scene.gallery) return; // A map's axes mean nothing.
     const probed = ticks(axes[0], view[0], view[1], 6).map(([, text]) => context.measureText(text).width);
     const spacing = Math.min(Math.max(40 * scale, ...probed) + 12, 130 * scale);
     for (const [value, text] of ticks(axes[0], view[0], view[1], area.width / spacing)) {

@@ -1,6 +1,7 @@
 // One picture: a canvas for the moment, and one above it for whatever follows the pointer.
 
 import { cleared, element } from "./dom.js";
+import { exampleAt, thumbnail } from "./examples.js";
 import { Frame } from "./geometry.js";
 import { Gestures } from "./gestures.js";
 import { leftMargin, ownerOf, Painter, upwardTicks } from "./painter.js";
@@ -27,6 +28,8 @@ export class Picture {
   painter = null;
   /** The ball that something outside points at. @type {number | null} */
   lit = null;
+  /** The place on a map of the input that is being tried. @type {Pair | null} */
+  tried = null;
   #base = element("canvas", { class: "gv-regions" });
   #overlay = element("canvas");
   #tip = element("div", { class: "gv-tip", role: "status", hidden: "" });
@@ -54,7 +57,8 @@ export class Picture {
       this.#painted = wanted;
       const tall = height - 3 - 37 * theme.scale;
       const left = leftMargin(upwardTicks(scene.axes[1], view, tall, theme.scale), theme);
-      const frame = Frame.within(view, { left, top: 3, width: width - left - 4, height: tall }, scene.equalAxes);
+      const area = scene.gallery ? { left: 1, top: 1, width: width - 2, height: height - 2 } : { left, top: 3, width: width - left - 4, height: tall };
+      const frame = Frame.within(view, area, scene.equalAxes);
       this.painter = new Painter(moment, frame, look, theme);
       this.painter.paint(cleared(this.#base, this.#size));
     }
@@ -86,7 +90,7 @@ export class Picture {
     if (!painter) return;
     const { moment, scene, frame, theme } = painter;
     const idle = spot && !held && !box ? spot : null;
-    const pointing = idle && owner.action !== "add" && (owner.action || owner.choose || scene.points.notes.length);
+    const pointing = idle && owner.action !== "add" && (owner.action || owner.choose || scene.gallery || scene.points.notes.length);
     const point = pointing ? this.nearest(idle) : idle && this.movable(idle);
     this.stage.classList.toggle("gv-movable", Boolean(held) || (!pointing && point !== null));
     const patch = idle && ownerOf(moment, frame.toPlace(idle));
@@ -94,9 +98,14 @@ export class Picture {
     painter.clipped(context, () => {
       const ball = this.lit ?? (owner.action ? null : patch);
       if (scene.balls && ball !== null && ball < moment.step.patches[1]) {
-        painter.outline(context, ball, this.lit === null ? 1.5 : 2.5, this.lit === null ? 0.1 : 0.3);
+        if (scene.gallery) painter.spotlight(context, ball);
+        else painter.outline(context, ball, this.lit === null ? 1.5 : 2.5, this.lit === null ? 0.1 : 0.3);
       }
       Object.assign(context, { strokeStyle: theme.accent, fillStyle: theme.accent, lineWidth: 2.5 * theme.scale });
+      if (this.tried) {
+        traceMarker(context, "diamond", frame.confine(frame.toScreen(this.tried)), 7 * theme.scale);
+        context.stroke();
+      }
       for (const ringed of [point !== null && painter.spots[point], (byKeys || held) && spot]) {
         if (!ringed) continue;
         traceMarker(context, "circle", ringed, 10 * theme.scale);
@@ -108,14 +117,19 @@ export class Picture {
       Object.assign(context, { lineWidth: 1.5 }).strokeRect(...rectangle);
       Object.assign(context, { globalAlpha: 0.12 }).fillRect(...rectangle);
     });
+    if (scene.gallery) {
+      const shown = point === null ? undefined : thumbnail(scene.gallery, exampleAt(scene.gallery, point));
+      return this.#showTip(idle, point === null ? "" : aboutExample(moment, point), shown);
+    }
     const note = point === null ? "" : scene.points.notes[point];
     this.#showTip(idle, note || (idle && (byKeys || !owner.action) ? reading(moment, frame.toPlace(idle), patch) : ""));
   }
 
-  /** @param {Pair | null} spot @param {string} text */
-  #showTip(spot, text) {
+  /** @param {Pair | null} spot @param {string} text @param {Element} [example] */
+  #showTip(spot, text, example) {
     const tip = this.#tip;
-    if (tip.textContent !== text) tip.textContent = text;
+    if (example) tip.replaceChildren(example, text);
+    else if (tip.textContent !== text) tip.textContent = text;
     tip.hidden = !text;
     if (!spot || !text) return;
     const left = Math.max(Math.min(spot[0] + 14, this.#size[0] - tip.offsetWidth), 0);
@@ -134,4 +148,11 @@ function reading({ scene, replaying }, [x, y], patch) {
   }
   const { name } = scene.classes[scene.patches[patch].label];
   return scene.balls ? `Ball ${patch + 1} labels this place: ${name}` : `Labelled here: ${name}`;
+}
+
+/** @param {Moment} moment @param {number} point */
+function aboutExample({ scene, step }, point) {
+  const { name } = scene.classes[scene.points.labels[point]];
+  const ball = scene.gallery?.owners[point] ?? -1;
+  return scene.balls ? `${name}, in ${ball >= 0 && ball < step.patches[1] ? `ball ${ball + 1}` : "no ball"}` : name;
 }

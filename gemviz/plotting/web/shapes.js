@@ -36,7 +36,7 @@ export function traceMarker(context, shape, [across, down], radius) {
 }
 
 /** @param {string} text */
-function bytesOf(text) {
+export function bytesOf(text) {
   const characters = atob(text);
   const bytes = new Uint8Array(characters.length);
   for (let index = 0; index < bytes.length; index++) bytes[index] = characters.charCodeAt(index);
@@ -44,7 +44,7 @@ function bytesOf(text) {
 }
 
 /** @template {object} Key @template Value @param {(key: Key) => Value} work @returns {(key: Key) => Value} */
-function remembered(work) {
+export function remembered(work) {
   const results = new WeakMap();
   return (key) => results.get(key) ?? results.set(key, work(key)).get(key);
 }

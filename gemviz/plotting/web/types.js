@@ -53,6 +53,36 @@
  * @property {number} n
  * @property {boolean} illustrative
  * @property {{boundary: Lines, elsewhere: Lines[]} | null} truth
+ * @property {Gallery | null} gallery
+ */
+
+/**
+ * @typedef {object} Numbers
+ * @property {string} levels a byte for each number of each point: 0 is `low`, and `top` is `high`
+ * @property {number[]} low
+ * @property {number[]} high
+ * @property {number} top
+ * @property {number} rowLength
+ * @property {string[]} features their names, if they are a table's
+ *
+ * @typedef {object} Gallery it has either `texts` or `numbers`
+ * @property {"points" | "pictures" | "signals" | "text"} inputs
+ * @property {string} noun
+ * @property {string} aboutMap
+ * @property {number[]} centres
+ * @property {number[]} edges
+ * @property {number[]} taken
+ * @property {number[]} owners
+ * @property {string[]} [texts]
+ * @property {Numbers} [numbers]
+ *
+ * @typedef {string | number[]} Input
+ * @typedef {object} Answer what every step makes of an input
+ * @property {Input} input
+ * @property {number} [ball] the first that holds it, or −1
+ * @property {Record<number, number>} [labels] by step, if there are no balls
+ * @property {Pair | null} [place] on the map
+ * @property {string} [failure]
  */
 
 /**
@@ -83,6 +113,7 @@
  * @property {string} [frame] the zoom is kept while this stays
  * @property {boolean} [retraces] whether the host can trace regions beyond the window
  * @property {boolean} [clickable]
+ * @property {Answer | null} [answer] to the last input that was tried
  * @property {Editing | null} [editing]
  * @property {{d?: Slider, beta?: Slider}} [sliders]
  */

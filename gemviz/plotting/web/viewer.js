@@ -8,9 +8,11 @@ import { endOf, momentsOf, replayStops } from "./moments.js";
 import { Picture } from "./picture.js";
 import { Replay } from "./replay.js";
 import { sliderFor } from "./slider.js";
+import { Tiles } from "./tiles.js";
 import { Tools } from "./tools.js";
+import { TryOne } from "./try.js";
 
-/** @import {Edit, Moment, Scene, Show, Theme, View, Wish} from "./types.js" */
+/** @import {Edit, Input, Moment, Scene, Show, Theme, View, Wish} from "./types.js" */
 
 /**
  * @typedef {object} Host
@@ -19,6 +21,7 @@ import { Tools } from "./tools.js";
  * @property {(view: View | null) => void} [zoomed]
  * @property {(step: number) => void} [stepped]
  * @property {(id: number) => void} [chosen]
+ * @property {(input: Input) => void} [tried] it is to send an `answer`
  * @property {HTMLElement} [cardPlace] for the full card, if it is not to stand beside the picture
  * @property {HTMLElement} [toolsPlace]
  */
@@ -32,7 +35,7 @@ export class Viewer {
   wish = { step: 0 };
   /** @type {Moment[]} */
   moments = [];
-  /** @type {{picture: Picture, heading: HTMLElement, figures: HTMLElement, root: HTMLElement}[]} */
+  /** @type {{picture: Picture, tiles: Tiles, heading: HTMLElement, figures: HTMLElement, aboutMap: HTMLElement, body: HTMLElement, root: HTMLElement}[]} */
   panels = [];
   /** @type {Show | null} */
   #show = null;
@@ -63,6 +66,7 @@ export class Viewer {
   /** @param {Host} host */
   constructor(host = {}) {
     this.host = host;
+    this.tryOne = new TryOne(() => this.#draw(), host.tried);
     (host.cardPlace ?? this.#side).prepend(this.#card);
     (host.toolsPlace ?? this.#main).prepend(this.#tools.root);
     new ResizeObserver(() => this.#draw()).observe(this.#grid);
@@ -130,7 +134,7 @@ export class Viewer {
     if (view && !isReasonable(view, home)) return;
     this.zoom = view && (this.#show?.retraces ? view : keptInside(view, home));
     this.#draw();
-    this.host.zoomed?.(this.zoom);
+    if (!this.moments[0].scene.gallery) this.host.zoomed?.(this.zoom);
   }
 
   get editable() {
@@ -154,7 +158,19 @@ export class Viewer {
   }
 
   get choose() {
+    if (this.#offersTry) return (/** @type {number} */ id) => this.#pick(this.moments[0].scene.points.ids.indexOf(id));
     return (this.#show?.clickable && this.host.chosen) || null;
+  }
+
+  get #offersTry() {
+    return this.#show?.card === "full" && Boolean(this.moments[0].scene.gallery);
+  }
+
+  /** @param {number} point */
+  #pick(point) {
+    const { gallery } = this.moments[0].scene;
+    if (gallery && this.#offersTry) this.tryOne.pick(gallery, point);
+    this.#draw();
   }
 
   /** @returns {Wish} */
@@ -187,13 +203,17 @@ export class Viewer {
   #arrange({ scenes, headings, card, height, editing }) {
     while (this.panels.length < scenes.length) {
       const [picture, heading, figures] = [new Picture(this), element("p", { class: "gv-heading" }), element("div")];
-      const root = this.#grid.appendChild(element("div", { class: "gv-panel" }, heading, figures, picture.root));
-      this.panels.push({ picture, heading, figures, root });
+      const index = this.panels.length;
+      const tiles = new Tiles((ball) => this.light(index, ball), (point) => this.#pick(point));
+      const aboutMap = element("p", { class: "gv-about-map" });
+      const body = element("div", { class: "gv-body" }, tiles.root, element("div", {}, picture.root, aboutMap), index ? "" : this.tryOne.root);
+      const root = this.#grid.appendChild(element("div", { class: "gv-panel" }, heading, figures, body));
+      this.panels.push({ picture, tiles, heading, figures, aboutMap, body, root });
     }
     for (const { root } of this.panels.splice(scenes.length)) root.remove();
     this.panels.forEach(({ heading }, index) => (heading.textContent = headings[index] ?? ""));
     const columns = scenes.length === 4 ? 2 : Math.min(scenes.length, 3);
-    Object.assign(this.root.dataset, { columns, card, panels: scenes.length });
+    Object.assign(this.root.dataset, { columns, card, panels: scenes.length, gallery: Boolean(scenes[0].gallery) });
     this.root.style.setProperty("--gv-columns", String(columns));
     this.root.style.setProperty("--gv-height", height);
     this.#tools.root.hidden = !editing;
@@ -247,16 +267,34 @@ export class Viewer {
     this.#caption.hidden = this.#replay.root.hidden && !this.#show.editing;
     this.#unzoom.hidden = !this.zoom;
     // A first visit is shown only Replay. The finer buttons come with the tools, a zoom or a replay.
-    this.#bar.classList.toggle("gv-plain", this.editable && !this.#tools.unfolded && !this.zoom && !this.wish.step);
+    this.#bar.classList.toggle("gv-plain", (this.editable ? !this.#tools.unfolded : this.#offersTry) && !this.zoom && !this.wish.step);
     this.panels.forEach(({ figures }, index) => figures.replaceChildren(
       card === "bar" ? barCard(moments[index], scale) : "",
       card === "line" ? element("p", { class: "gv-line" }, summaryOf(moments[index])) : "",
     ));
+    this.#drawGalleries(this.#show);
     this.panels.forEach(({ picture, heading }, index) => {
       const moment = moments[index];
       const beta = moment.beta && `β = ${moment.beta.text}`;
       const description = [heading.textContent || moment.scene.title, summaryOf(moment), beta].filter(Boolean).join(" · ");
       picture.draw(moment, look, theme, description || "A picture of the examples");
+    });
+  }
+
+  /** @param {Show} show */
+  #drawGalleries({ edition = "", look, answer }) {
+    this.tryOne.root.hidden = true;
+    this.panels.forEach(({ picture, tiles, aboutMap }, index) => {
+      const moment = this.moments[index];
+      const { gallery } = moment.scene;
+      tiles.root.hidden = aboutMap.hidden = !gallery;
+      picture.tried = null;
+      if (!gallery) return;
+      tiles.draw(moment, gallery, edition, look.grey);
+      aboutMap.textContent = gallery.aboutMap;
+      if (!this.#offersTry) return;
+      this.tryOne.draw(moment, gallery, answer);
+      picture.tried = (!this.tryOne.root.hidden && this.tryOne.answer?.place) || null;
     });
   }
 

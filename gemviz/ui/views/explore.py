@@ -21,7 +21,10 @@ _PICTURE_HEIGHT = "max(18rem, 100vh - 16.2rem)"
 
 
 def lead(settings: Settings) -> str:
-    note = settings.data.dataset.note
+    dataset, note = settings.data.dataset, settings.data.dataset.note
+    if not dataset.planar:
+        about = f"{settings.learner.summary} {dataset.summary}"
+        return f"**No plane is needed, only a kernel.** {about}" + (note and f" **{note}**")
     return (
         f"**A guarantee with no test set.** {settings.learner.summary} The ringed examples are its "
         f"*compression set*: the fewer, the lower the error rate it guarantees."
@@ -29,13 +32,23 @@ def lead(settings: Settings) -> str:
     )
 
 
+def choose_view(settings: Settings) -> str:
+    """Only the classifier can be shown without a plane."""
+    if settings.data.dataset.planar:
+        return control(VIEW, buttons=True, labelled=False)
+    if (view := state.read(VIEW)) != VIEW.default:
+        reason = f"“{VIEW.title(view)}” needs points of the plane. Showing the classifier here."
+        state.stand_in(VIEW, VIEW.default, reason)
+    return VIEW.default
+
+
 def exhibit_for(settings: Settings) -> Exhibit:
     step = state.read(REPLAY) if lecture.shown("replay", "Replay") else None
     return pictures.zoomed(explore_exhibit(settings, Look.read(state.read), step), pictures.MAIN)
 
 
-def is_editable() -> bool:
-    return lecture.shown("edit", "Editing tools")
+def is_editable(settings: Settings) -> bool:
+    return settings.data.dataset.planar and lecture.shown("edit", "Editing tools")
 
 
 def show_regions() -> None:
@@ -45,7 +58,7 @@ def show_regions() -> None:
         pictures.MAIN,
         _PICTURE_HEIGHT,
         follow=pictures.SHARED_SLIDERS,
-        history=editing.history(settings.data) if is_editable() else None,
+        history=editing.history(settings.data) if is_editable(settings) else None,
         apart=True,
     )
 
@@ -53,9 +66,9 @@ def show_regions() -> None:
 def look_controls(outcome: Outcome) -> None:
     lesser = fold("Show more on the picture", (OUTLINES, BOUNDARY, ERRORS, ONLY_COMPRESSION))
     with lesser, st.container(horizontal=True, gap="small", key="looks"):
-        if outcome.fit.balls:
+        if outcome.fit.balls and outcome.sample.planar:
             control(OUTLINES)
-        if outcome.sample.population:
+        if outcome.sample.population and outcome.sample.planar:
             control(BOUNDARY)
             control(ERRORS)
         if outcome.fit.stepwise:
@@ -97,7 +110,7 @@ def show_notes(settings: Settings, outcome: Outcome) -> None:
     if len(sample.y) > 1.5 * MOST_POINTS:
         notes.append(f"About {MOST_POINTS:,} of the {len(sample.y):,} examples are drawn.")
     if dataset.credit:
-        notes.append(f"{dataset.summary} Data: {dataset.credit}")
+        notes.append(f"{dataset.summary * dataset.planar} Data: {dataset.credit}")
     if dataset.private:
         notes.append("A link cannot carry your table.")
     st.caption("\n\n".join(notes))

@@ -22,7 +22,7 @@ from gemviz.experiments.feature_space import (
 )
 from gemviz.experiments.outcome import Outcome
 from gemviz.fields import Field, NumberField
-from gemviz.formatting import counted, percent
+from gemviz.formatting import counted, percent, rough_share
 from gemviz.kernels import Kernel
 from gemviz.learners.contract import D, Fit
 from gemviz.plotting.charts.comparison import covering_figure
@@ -43,7 +43,7 @@ def show_covering(outcomes: Mapping[str, Outcome], viewer: str, height: float) -
     coverings, curves = {}, []
     for picture, (name, outcome) in enumerate(outcomes.items()):
         if (balls := outcome.fit.balls) and len(outcome.sample.y):
-            taken = examples_per_ball(balls, outcome.sample.X)
+            taken = examples_per_ball(balls, outcome.sample.points[1:])
             coverings[name] = taken.cumsum() / len(outcome.sample.y)
             curves.append({"picture": picture, "name": name, "taken": taken.tolist()})
     if not coverings:
@@ -178,7 +178,7 @@ def show_feature_space(sample: Sample, kernel: Kernel, fit: Fit) -> None:
     solid = len(space.names) == MOST_AXES
     if space.lost:
         st.markdown(
-            f"**A projection, which loses {_share(space.lost)} of the examples' spread.** "
+            f"**A projection, which loses {rough_share(space.lost)} of the examples' spread.** "
             "Two that look close may be far apart."
         )
     show_chart(
@@ -199,10 +199,6 @@ def _choose_ball(count: int) -> int:
     if wanted > count:
         st.caption(f"There is no ball {wanted:,}, so this is the last: ball {count:,}.")
     return min(wanted, count) - 1
-
-
-def _share(lost: float) -> str:
-    return "under 1%" if lost < 0.01 else "over 99%" if lost > 0.99 else f"{lost:.0%}"
 
 
 def _space_remarks(space: FeatureSpace, sample: Sample, ball: PlacedBall | None) -> list[str]:

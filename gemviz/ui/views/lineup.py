@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from gemviz.data.catalogue import DATASETS
 from gemviz.experiments.contenders import (
     COMPARED,
     NAME,
@@ -15,10 +16,10 @@ from gemviz.experiments.contenders import (
     rearranged,
 )
 from gemviz.fields import Field, TextField, reader
-from gemviz.kernels.catalogue import KERNELS, kernel_fields, read_kernel
+from gemviz.kernels.catalogue import kernel_fields, kernels_for, read_kernel
 from gemviz.learners.catalogue import ALGORITHM
 from gemviz.learners.contract import D
-from gemviz.settings import DataSettings, why_idle
+from gemviz.settings import DATASET, DataSettings, why_idle
 from gemviz.ui import lecture, sidebar, state
 from gemviz.ui.controls import control
 
@@ -59,7 +60,7 @@ def _choose_kernel(kernels: Sequence[str], place: int) -> None:
 
     st.selectbox(
         f"Kernel {place}",
-        list(KERNELS),
+        list(kernels_for(DATASETS[state.read(DATASET)].inputs)),
         format_func=COMPARED.title,
         key=key,
         on_change=change,

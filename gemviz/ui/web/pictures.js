@@ -39,6 +39,7 @@ class Host {
       edited: (edit) => this.#change({ edit }),
       undone: () => this.#change({ undo: true }),
       chosen: (point) => this.#outbox.post({ point }),
+      tried: (input) => this.#outbox.post({ try: input }),
       zoomed: (zoom) => this.#later("zoom", PAUSE_MS, () => this.#outbox.post({ zoom })),
       stepped: (step) => this.#later("step", PAUSE_MS, () => {
         this.#stepsSent.push(step);

@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from gemviz.fields import ChoicesField, Field
-from gemviz.kernels.catalogue import KERNEL_TITLES, kernel_fields, kernel_name, read_kernel
-from gemviz.settings import KERNEL
+from gemviz.kernels.catalogue import kernel_fields, kernel_name, read_kernel
+from gemviz.settings import KERNEL, TABLE_KERNEL
 from gemviz.tabular.describing.wording import trials_listing
 from gemviz.tabular.fitting import FEWEST_TRIAL_ROWS, KernelTrial, try_kernels
 from gemviz.tabular.preparing.prepared import Prepared
@@ -25,9 +25,9 @@ TRIES = ChoicesField(
     "Kernels to try",
     "Each is fitted on the set-aside rows alone.",
     ("linear", "lifted", "polynomial", "laplacian", "cosine"),
-    KERNEL_TITLES,
+    TABLE_KERNEL.options,
     1,
-    len(KERNEL_TITLES),
+    len(TABLE_KERNEL.options),
 )
 _SUGGESTED_SHARE = 30
 

@@ -1,0 +1,78 @@
+"""The compression set of a gallery, in order, painted on Matplotlib axes."""
+
+import math
+from textwrap import fill
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, to_rgba
+from matplotlib.patches import Rectangle
+
+from gemviz.plotting.palette import colour
+from gemviz.plotting.scene import Gallery, Scene, Step
+from gemviz.plotting.text import as_text
+
+# For each kind of input: a tile's width over its height, and the most tiles that stay legible.
+_SHAPES = {"pictures": (0.75, 200), "signals": (1.3, 120), "points": (1.3, 120), "text": (4, 30)}
+# In parts of a tile: the room around it, and that for the words under the example.
+_GAP, _WORDS = 0.06, 0.3
+_LARGEST_TYPE, _LETTERS_A_LINE = 7.0, 30
+
+
+def paint_tiles(ax: Axes, scene: Scene, step: Step, ink: str, *, grey: bool) -> None:
+    """Under each example stand its class, and how many examples the ball around it took."""
+    gallery = scene.gallery
+    assert gallery is not None
+    shape, most = _SHAPES[gallery.inputs]
+    first = scene.points.marked.get("initial", step.ringed[:0])
+    points = np.append(first, step.ringed)
+    # One grid for every step, so that an animation only adds to it.
+    count = min(len(first) + max(len(scene.step().ringed), len(step.ringed)), most)
+    width, height = (side * 72 / ax.figure.dpi for side in ax.bbox.size)
+    columns = max(math.ceil(math.sqrt(max(count, 12) * width / height / shape)), 1)
+    rows = max(math.ceil(count / columns), round(columns * shape * height / width))
+    size = min(0.75 * _WORDS * height / rows, width / columns / 5, _LARGEST_TYPE)
+    balls = step.patches
+    taken = dict(zip(gallery.centres[balls].tolist(), gallery.taken[balls].tolist(), strict=True))
+    for place, point in enumerate(points[:most].tolist()):
+        (top, left), label = divmod(place, columns), scene.points.labels[point]
+        box = (left + _GAP, top + _GAP, 1 - 2 * _GAP, 1 - _GAP - _WORDS)
+        edge = ink if grey else colour(label)
+        ax.add_artist(Rectangle(box[:2], *box[2:], fill=False, edgecolor=edge, lw=0.8, zorder=3))
+        _paint_example(ax, gallery, point, box, ink, width / columns)
+        name = "★" * (place < len(first)) + scene.classes[label].removeprefix("Class ")
+        words = f"{name}: {taken[point]:,}" if point in taken else name
+        as_text(
+            ax.text(left + 0.5, top + 0.87, words, size=size, color=ink, ha="center", va="center")
+        )
+    if len(points) > most:
+        more = f"and {len(points) - most:,} more"
+        ax.text(columns, rows, more, size=_LARGEST_TYPE, color=ink, ha="right", va="top")
+    ax.set(xlim=(0, columns), ylim=(rows, 0), aspect="auto")
+    ax.set_axis_off()
+
+
+def _paint_example(
+    ax: Axes, gallery: Gallery, point: int, box: tuple[float, ...], ink: str, tile_width: float
+) -> None:
+    left, top, width, height = box
+    if gallery.inputs == "text":
+        text = fill(gallery.examples[point, 0], _LETTERS_A_LINE, max_lines=2, placeholder="…")
+        size = min(1.35 * tile_width / _LETTERS_A_LINE, _LARGEST_TYPE)
+        middle = left + width / 2, top + height / 2
+        as_text(
+            ax.text(*middle, text, size=size, color=ink, ha="center", va="center")
+        ).set_fontfamily("monospace")
+        return
+    levels = gallery.levels[point]
+    across = left + width * (np.arange(len(levels)) + 0.5) / len(levels)
+    if gallery.inputs == "pictures":
+        shades = LinearSegmentedColormap.from_list("ink", [to_rgba(ink, 0), to_rgba(ink)])
+        extent = (left, left + width, top + height, top)
+        pixels = levels.reshape(-1, gallery.row_length)
+        ax.imshow(pixels, shades, vmin=0, vmax=1, extent=extent, interpolation="none")
+    elif gallery.inputs == "signals":
+        ax.plot(across, top + height * (1 - levels), color=ink, linewidth=0.5)
+    else:
+        thickness = 0.6 * tile_width * width / len(levels)
+        ax.vlines(across, top + height, top + height * (1 - levels), ink, linewidth=thickness)
