@@ -7,6 +7,7 @@ from benchmarks import (
     classroom,
     coverage,
     fitting,
+    inputs,
     picking,
     response,
     rivals,
@@ -18,6 +19,8 @@ from benchmarks.rows import Row
 BENCHMARKS: dict[str, Callable[[], Iterable[Row]]] = {
     "repaint": response.repaints,
     "start": response.first_picture,
+    "inputs": inputs.changes_of_kernel,
+    "sequences": inputs.many_sequences,
     "million": fitting.million_rows,
     "noise": fitting.noisy_labels,
     "features": fitting.many_features,
