@@ -26,7 +26,7 @@ class Film:
 
 
 def record(film: Film) -> None:
-    """The construction, then a small d, then the paper's second kernel, then the SVM."""
+    """The construction, then a small d, then the paper's second kernel, the SVM, and digits."""
     app = film.app
     film.hold(1200)
     steps = app.page.get_by_role("slider", name="Step of the replay")
@@ -41,7 +41,15 @@ def record(film: Film) -> None:
     app.type("Exact value of Step limit d", 50).choose("Kernel", "Lifted")
     film.hold(2000)
     app.open("?algorithm=svm&kernel=rbf&gamma=0.1")
-    film.hold(2500)
+    film.hold(2000)
+    app.open("?dataset=digits").with_every_step()
+    for step in (0, 1, 3, 7, 14):
+        steps.fill(str(step))
+        film.hold(600)
+    steps.press("End")
+    film.hold(1800)
+    app.open("?dataset=digits&digits=0,1,2,3,4,5,6,7,8,9&d=200")
+    film.hold(3000)
 
 
 def main() -> None:
