@@ -217,7 +217,9 @@ def first_failure(
             cause = _DOMAINS[name]
         case ast.BinOp(op=ast.Div(), right=divisor) if not value_of(divisor).all():
             cause = "it divides by zero"
-        case ast.BinOp(op=ast.Pow(), left=base) if (value_of(base) <= 0).any():
+        case ast.BinOp(op=ast.Pow(), left=base) if (
+            not value_of(base).all() or np.isnan(value_of(node)).any()
+        ):
             cause = "that power needs a positive base"
         case _:
             cause = "the result is too large"

@@ -14,6 +14,7 @@ from gemviz.kernels import Kernel, KernelFormula
 from gemviz.kernels.base import require_usable
 from gemviz.kernels.catalogue import (
     FORMULA,
+    FORMULA_PARAMETERS,
     KERNEL_NAMES,
     KERNELS,
     editable_formula,
@@ -118,16 +119,25 @@ def kernel_choice(kind: type[Learner] | None, check: KernelCheck) -> None:
     """The menu of kernels, and the settings of the chosen one."""
     name = state.read(KERNEL)
     control(_about_choice(KERNEL, KERNELS[name].title, KERNELS[name].summary))
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="formula"):
-        if FORMULA not in KERNELS[name].settings and lecture.shown(KERNEL.name, KERNEL.label):
-            _show_formula(read_kernel(name, state.read))
+    if lecture.shown(KERNEL.name, KERNEL.label):
+        with st.container(
+            horizontal=True, vertical_alignment="center", gap="xsmall", key="formula"
+        ):
+            _show_formula(name)
     kernel_controls([name], kind, check)
 
 
-def _show_formula(kernel: Kernel) -> None:
-    st.text(f"K = {kernel.written()}", width="stretch")
+def _show_formula(name: str) -> None:
+    kernel = read_kernel(name, state.read)
+    used = (field for field in kernel_fields(name, state.read) if field.name in FORMULA_PARAMETERS)
+    numbers = (f"{field.name} = {field.spell(state.read(field))}" for field in used)
+    st.text(", ".join([f"K = {kernel.written()}", *numbers]), width="stretch")
     text = editable_formula(kernel)
-    if text and lecture.shown(FORMULA.name, FORMULA.label):
+    if (
+        text
+        and not isinstance(kernel, KernelFormula)
+        and lecture.shown(FORMULA.name, FORMULA.label)
+    ):
         st.button(
             "Edit",
             on_click=state.write_texts,

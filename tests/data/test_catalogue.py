@@ -59,7 +59,7 @@ def test_a_window_around_one_point_has_room():
         ("disc", {"noise": "10%"}, "noise must"),
         ("disc", {"seed": -1}, "seed must"),
         ("iris", {"features": (0, 4)}, "numbers from 0 to 3"),
-        ("iris", {"features": (0, 1, 2)}, "two column numbers"),
+        ("iris", {"features": ()}, "numbers from 0 to 3"),
         ("iris", {"features": ("petal length", "petal width")}, "numbers from 0 to 3"),
     ],
 )

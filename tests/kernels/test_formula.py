@@ -63,7 +63,7 @@ def test_a_power_does_not_depend_on_the_other_rows():
         ("  ", "is empty"),
         ("()", "from 1 to"),
         ("x1," * (MOST_COORDINATES + 1), "from 1 to"),
-        ("1" * (LONGEST_FORMULA + 1), "at most 200 characters"),
+        ("1" * (LONGEST_FORMULA + 1), "at most 300 characters"),
         (None, "is text"),
     ],
 )

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from gemviz.kernels import RBF, FeatureMap, FromFunction, Kernel, Lifted, Linear
-from gemviz.kernels.catalogue import KERNELS, as_kernel
+from gemviz.kernels.catalogue import as_kernel, kernels_for
 from tests.learners.gem import samples
 
 TRIED = {
-    **{name: as_kernel(name) for name in KERNELS},
+    **{name: as_kernel(name) for name in kernels_for("points")},
     **{name: kernel for name, kernel in samples.KERNELS.items() if name != "function"},
     "typed in a sum": FeatureMap("x1 - x2") + RBF(),
     "typed in a product": RBF() * FeatureMap("x1, x3"),

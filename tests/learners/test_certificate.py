@@ -11,7 +11,7 @@ from gemviz.learners import CompressionFit
 from gemviz.learners.balls import ABSTAIN
 from gemviz.learners.certificate import Bound
 from gemviz.learners.contract import Training
-from gemviz.learners.gem.construction import BOUNDARY_TIE, REPEATS, certify, grow_balls
+from gemviz.learners.gem.construction import BOUNDARY_TIE, DISCRETE, REPEATS, certify, grow_balls
 from tests.learners.gem.samples import KERNELS
 
 LINEAR = Linear()
@@ -58,7 +58,7 @@ def test_each_statement_counts_its_own_examples(d):
 
 @pytest.mark.parametrize(("d", "abstains"), [(1, True), (2, False), (None, False)])
 def test_a_classifier_says_that_it_abstains_even_if_no_other_example_is_uncovered(d, abstains):
-    certificate = on_a_line([1, 2], [0, 1], d=d)
+    certificate = on_a_line([1, 2.5], [0, 1], d=d)
     assert certificate.wrong_or_abstains.k == certificate.k == 1
     assert certificate.may_abstain == abstains
     assert ("wrong or abstains on between" in str(certificate)) == abstains
@@ -120,8 +120,9 @@ def test_a_d_that_limits_nothing_promises_nothing(d, expected):
         (([1, 6, 3], [0, 0, 1], Periodic(5.0)), REPEATS),
         (([1, -1, 3], [0, 0, 1], Polynomial(2, 0.0)), REPEATS),
         (([1, 1, 3], [0, 0, 1], FromFunction(np.inner)), REPEATS),
-        (([-2, 2], [1, 1]), BOUNDARY_TIE),
-        (([-2, 2], [0, 1]), BOUNDARY_TIE),
+        (([-2.5, 2.5], [1, 1]), BOUNDARY_TIE),
+        (([-2.5, 2.5], [0, 1]), BOUNDARY_TIE),
+        (([1, 3], [0, 1]), DISCRETE),
         (([0.1, 0.5], [1, 1], LINEAR, 0.3), BOUNDARY_TIE),
         (([0.1, 0.5], [1, 0], LINEAR, 0.3), BOUNDARY_TIE),
         (([0.1, 0.5], [0, 1], LINEAR, 0.3), BOUNDARY_TIE),
@@ -146,7 +147,7 @@ def test_continuous_data_keep_their_interval(kernel):
 
 
 def test_without_examples_nothing_is_claimed():
-    assert on_a_line([1, 3], [0, 1], classes="abc").per_class["c"] == Bound(0, 0, 0.0, 1.0)
+    assert on_a_line([1, 3.5], [0, 1], classes="abc").per_class["c"] == Bound(0, 0, 0.0, 1.0)
     certificate = on_a_line([], [], d=3)
     assert (certificate.lower, certificate.upper, certificate.a_priori) == (0, 1, 1)
 

@@ -1,15 +1,23 @@
 """Every page, with data that have no plane."""
 
+import io
+import re
+
 import numpy as np
 import pytest
+from PIL import Image
+from sklearn.decomposition import PCA
 
 from gemviz import GEMClassifier
 from gemviz.data import Digits, load_sample
 from gemviz.data.tables import own_table
+from gemviz.fields import reader
 from gemviz.kernels import Blurred, KernelFormula, Linear, ShiftInvariant, Spectrum
 from gemviz.kernels.catalogue import kernels_for
 from gemviz.plotting.exhibit import COMPARISON_VIEW
-from tests.pages import address, go, page_text, press, run_page, scenes, shown
+from gemviz.plotting.export import exhibit_file, linked_exhibit
+from gemviz.plotting.figure import Plate, draw
+from tests.pages import address, go, page_text, parts, press, run_page, scenes, shown
 
 pytestmark = pytest.mark.slow
 WITHOUT_PLANE = [
@@ -135,3 +143,41 @@ def test_edit_copies_the_formula_into_the_box():
     press(app, "Edit")
     assert app.text_input[0].value == "dot(x, y) + norm(x)^2 * norm(y)^2"
     assert (address(app)["kernel"], shown(app).k) == ("custom", 11)
+
+
+@pytest.mark.parametrize("query", WITHOUT_PLANE, ids=str)
+def test_figures_hold_the_compression_set_and_the_map(query):
+    read = reader({name: str(value) for name, value in query.items()} | {"d": "3"})
+    exhibit = linked_exhibit("", read)
+    tiles, below = draw(Plate(exhibit.scenes())).axes[0].child_axes
+    assert len(tiles.patches) == 1 + exhibit.scenes()[0].step().k
+    assert "of the spread" in below.get_xlabel()
+    assert b"of the spread" in exhibit_file(linked_exhibit("compare", read), "svg", read)
+    assert (
+        Image.open(io.BytesIO(exhibit_file(exhibit, "gif", read))).n_frames
+        == exhibit.scenes()[0].shown
+    )
+
+
+def test_the_map_keeps_the_share_that_it_says():
+    (scene,) = linked_exhibit("", reader({"dataset": "digits"})).scenes()
+    pixels = scene.gallery.examples
+    kept = scene.points.places.var(axis=0).sum() / pixels.var(axis=0).sum()
+    said = int(re.search(r"(\d+)%", scene.gallery.about_map)[1]) / 100
+    assert said == pytest.approx(kept, abs=0.02)
+    assert kept > 0.9 * PCA(2).fit(pixels).explained_variance_ratio_.sum()
+
+
+@pytest.mark.parametrize("dataset", ["sequences", "pulses"])
+def test_the_bounds_page_compares_with_a_test_set(dataset):
+    app = run_page("bounds", dataset=dataset, n=60, topic="holdout")
+    assert not app.error
+    assert "The same 60 examples" in page_text(app)
+    assert parts(app, "chart")
+
+
+def test_a_typed_kernel_certifies_a_table_with_categories():
+    app = run_page("data", learner="gem", kernel="custom", formula="(dot(x, y) + 1)^2")
+    assert page_text(app).count("With confidence") > 0
+    built_in = run_page("data", learner="gem", kernel="polynomial")
+    assert parts(app, "card") == parts(built_in, "card")

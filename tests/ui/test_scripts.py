@@ -29,7 +29,7 @@ def run(tmp_path, monkeypatch, capsys):
         with monkeypatch.context() as patch:
             patch.chdir(tmp_path)
             runpy.run_path("experiment.py")
-        assert all(ax.patches for ax in pyplot.gcf().axes)
+        assert all(ax.patches or ax.child_axes for ax in pyplot.gcf().axes)
         run_script.axes = pyplot.gcf().axes
         pyplot.close("all")
         return capsys.readouterr().out
@@ -54,6 +54,12 @@ def script_of(app):
         {"algorithm": "svm", "kernel": "rbf", "gamma": 0.1, "cost": 30, "dataset": "pinwheel"},
         {"algorithm": "ball-list", "noise": 0.1, "n": 100, "temperature": 2},
         {"dataset": "rule", "rule": "x1 > x2^2", "kernel": "custom", "formula": "x1, a*x2", "a": 3},
+        {"kernel": "custom", "formula": "dot(x, y) + a*norm(x)^2*norm(y)^2", "a": 0.5},
+        {"dataset": "sequences", "length": 2, "n": 200},
+        {"dataset": "sequences", "kernel": "position", "algorithm": "svm", "n": 60},
+        {"dataset": "pulses", "kernel": "unshifted", "noise": 0.02},
+        {"dataset": "digits", "digits": "1,7,9", "kernel": "blurred", "d": 10},
+        {"dataset": "cancer", "all_features": 1, "standardise": 1},
     ],
 )
 def test_explore(run, query):

@@ -163,5 +163,5 @@ def grow_balls(
     rows = np.array(blockers, dtype=np.intp)
     centres, labels = np.vstack([start, X[rows]]), np.append(initial[1], y[rows])
     balls = Balls(kernel, centres[:d], X[rows], labels[:d].astype(np.intp))
-    discrete = looks_discrete(start[None]) and looks_discrete(X)
+    discrete = len(X) > 0 and looks_discrete(start[None]) and looks_discrete(X)
     return Construction(balls, rows, removed_by, y, d, np.array(tied, bool), repeats, discrete)
