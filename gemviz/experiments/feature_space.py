@@ -16,6 +16,7 @@ from gemviz.kernels import Anisotropic, Cosine, FeatureMap, Kernel, Lifted, Line
 from gemviz.kernels.base import embed, embed_where_defined
 from gemviz.kernels.metrics import Euclidean
 from gemviz.learners.balls import Balls
+from gemviz.learners.owners import Screen
 
 MOST_AXES = 3
 # A sample is in random order, so its first rows stand for all of it.
@@ -65,13 +66,19 @@ def principal_placing(
     metric, embedded = kernel.metric(examples.shape[1]), embed(kernel, examples)
     landmarks = embedded[:, :most_landmarks]
 
+    def measure(points: Floats) -> Floats:
+        if not isinstance(metric, Euclidean):
+            return metric.distances_to(points)(landmarks)
+        screen = Screen.around(metric, landmarks)  # far quicker, and exact enough for a picture
+        return screen.probes(landmarks).T @ screen.targets(points)
+
     def distances(X: Floats) -> Floats:
         points, defined = embed_where_defined(kernel, X)
         table = np.full((landmarks.shape[1], len(X)), np.nan)
-        table[:, defined] = metric.distances_to(points[:, defined])(landmarks)
+        table[:, defined] = measure(points[:, defined])
         return table
 
-    table = metric.distances_to(embedded)(landmarks)
+    table = measure(embedded)
     among = table[:, :most_landmarks]
     means = among.mean(axis=1, keepdims=True)
     variances, directions = np.linalg.eigh((means + means.T - among - means.mean()) / 2)

@@ -22,7 +22,14 @@ from gemviz.kernels.base import embed_where_defined
 from gemviz.kernels.inputs import holds_objects
 from gemviz.learners.balls import ABSTAIN, Balls
 from gemviz.learners.contract import Classifier
-from gemviz.learners.owners import NO_BALL, BlockedPoints, blocks_of, find_owners, suits_blocks
+from gemviz.learners.owners import (
+    NO_BALL,
+    BlockedPoints,
+    IndexedPoints,
+    blocks_of,
+    find_owners,
+    suits_blocks,
+)
 
 # The spawn key keeps the test inputs apart from every training sample, whatever its seed.
 _TEST_SEED = np.random.SeedSequence(0, spawn_key=(2**40,))
@@ -62,18 +69,22 @@ def _blocks(population: Population) -> Ints:
 
 
 @lru_cache(maxsize=16)
-def _embedded(population: Population, kernel: Kernel) -> tuple[Floats | BlockedPoints, Flags]:
+def _embedded(
+    population: Population, kernel: Kernel
+) -> tuple[Floats | BlockedPoints | IndexedPoints, Flags]:
     inputs = fresh_inputs(population)
     points, defined = embed_where_defined(kernel, inputs)
-    points = np.where(defined, points, 0.0)
-    blocked = suits_blocks(kernel.metric(inputs.shape[1]), points)
+    points, metric = np.where(defined, points, 0.0), kernel.metric(inputs.shape[1])
+    if metric.indexed:
+        return IndexedPoints(metric, points), defined
+    blocked = suits_blocks(metric, points)
     return (BlockedPoints.arrange(points, _blocks(population)) if blocked else points), defined
 
 
 def owners_in(population: Population, balls: Balls) -> Ints:
     """The ball that labels each test input. None does where the kernel is undefined."""
     points, defined = _embedded(population.without_noise(), balls.kernel)
-    if isinstance(points, BlockedPoints):
+    if isinstance(points, BlockedPoints | IndexedPoints):
         owners = points.owners(balls.metric, balls.embedded_centres, balls.reaches)
     else:
         owners = find_owners(balls.metric, points, balls.embedded_centres, balls.reaches)

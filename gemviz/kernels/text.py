@@ -116,8 +116,12 @@ class _Index:
     def totals(self, rows: Ints, values: NDArray[Any]) -> Floats:
         return np.bincount(rows, values, self.n).astype(float)
 
+    def is_small(self, n: int = 0) -> bool:
+        """Whether a table of its pieces in all its texts, or in n others, fits in memory."""
+        return len(self.vocabulary) * max(self.n, n) <= _MOST_DENSE_COUNTS
+
     @cached_property
-    def _dense(self) -> Floats:
+    def dense(self) -> Floats:
         table = np.zeros((len(self.vocabulary), self.n))
         table[self.words, self.rows] = self.counts
         return table
@@ -127,8 +131,8 @@ class _Index:
         places = self.vocabulary.searchsorted(other.vocabulary)
         shared = places < len(self.vocabulary)
         shared[shared] = self.vocabulary[places[shared]] == other.vocabulary[shared]
-        if len(self.vocabulary) * max(self.n, other.n) <= _MOST_DENSE_COUNTS:
-            return other._dense[shared].T @ self._dense[places[shared]]
+        if self.is_small(other.n) and other.is_small():
+            return other.dense[shared].T @ self.dense[places[shared]]
         table = np.empty((other.n, self.n))
         for row in range(other.n):
             own = (other.rows == row) & shared[other.words]
@@ -164,8 +168,13 @@ class Counts(Metric):
 
     def distances_to(self, points: NDArray[Any]) -> Callable[[NDArray[Any]], Floats]:
         index = _Index(self.pieces, points[0].tolist())
+        row_of = {text: row for row, text in enumerate(points[0])} if index.is_small() else {}
 
         def measure(centres: NDArray[Any]) -> Floats:
+            rows = [row_of[text] for text in centres[0] if text in row_of]
+            if rows and len(rows) == centres.shape[1]:  # as in a fit, so they are counted already
+                products = index.dense[:, rows].T @ index.dense
+                return index.norms[rows, None] + index.norms - 2 * products
             own = _Index(self.pieces, centres[0].tolist())
             return own.norms[:, None] + index.norms - 2 * index.products(own)
 

@@ -156,18 +156,20 @@ def screened_owners(metric: Metric, points: Floats, centres: Floats, reaches: Fl
     return owners
 
 
-def indexed_owners(metric: Metric, points: Floats, centres: Floats, reaches: Floats) -> Ints:
-    """Every point is measured against every ball, a batch of each at a time."""
-    owners = np.full(points.shape[1], NO_BALL)
-    for start in range(0, len(owners), _POINTS_PER_CHUNK):
-        chunk = slice(start, start + _POINTS_PER_CHUNK)
-        distances, found = metric.distances_to(points[:, chunk]), owners[chunk]
+class IndexedPoints:
+    """Points that the metric has indexed once. Each is measured against every ball, in batches."""
+
+    def __init__(self, metric: Metric, points: Floats) -> None:
+        self._distances, self._count = metric.distances_to(points), points.shape[1]
+
+    def owners(self, metric: Metric, centres: Floats, reaches: Floats) -> Ints:
+        owners = np.full(self._count, NO_BALL)
         for first in range(0, len(reaches), _BALLS_PER_PRODUCT):
             batch = slice(first, first + _BALLS_PER_PRODUCT)
-            inside = distances(centres[:, batch]) < reaches[batch, None]
-            claimed = (found == NO_BALL) & inside.any(axis=0)
-            found[claimed] = first + inside[:, claimed].argmax(axis=0)
-    return owners
+            inside = self._distances(centres[:, batch]) < reaches[batch, None]
+            claimed = (owners == NO_BALL) & inside.any(axis=0)
+            owners[claimed] = first + inside[:, claimed].argmax(axis=0)
+        return owners
 
 
 def blocks_of(points: Floats, size: int = BLOCK_SIZE) -> Ints:
@@ -262,7 +264,7 @@ def find_owners(metric: Metric, points: Floats, centres: Floats, reaches: Floats
             find_owners(metric, points, centres[:, kept], reaches[kept])
         ]
     if metric.indexed:
-        return indexed_owners(metric, points, centres, reaches)
+        return IndexedPoints(metric, points).owners(metric, centres, reaches)
     screens = len(reaches) >= _FEWEST_BALLS_FOR_SCREEN and suits_screen(metric, points)
     # A product's cost hardly grows with the coordinates, whereas that of blocks soars.
     fewest_balls = _FEWEST_BALLS_FOR_BLOCKS * (len(points) ** 3 if screens else 1)

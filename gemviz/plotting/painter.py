@@ -106,7 +106,6 @@ class _Painter:
     def gallery(self, about_map: str) -> Legend:
         """The compression set, with the map under it."""
         self.ax.set_axis_off()
-        self.ax.set_box_aspect(1)
         paint_tiles(
             self.ax.inset_axes((0, 0.52, 1, 0.48)),
             self.scene,
@@ -114,7 +113,7 @@ class _Painter:
             self.ink,
             grey=self.look.grey,
         )
-        below = replace(self, ax=self.ax.inset_axes((0, 0, 1, 0.48), facecolor=self.paper))
+        below = replace(self, ax=self.ax.inset_axes((0, 0.06, 1, 0.42), facecolor=self.paper))
         below.frame()
         below.ax.set(xticks=[], yticks=[])
         below.ax.spines[:].set(color=self.ink, linewidth=0.5)

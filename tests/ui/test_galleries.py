@@ -170,7 +170,7 @@ def test_the_map_keeps_the_share_that_it_says():
 
 @pytest.mark.parametrize("dataset", ["sequences", "pulses"])
 def test_the_bounds_page_compares_with_a_test_set(dataset):
-    app = run_page("bounds", dataset=dataset, n=60, topic="holdout")
+    app = run_page("bounds", dataset=dataset, n=60, section="holdout")
     assert not app.error
     assert "The same 60 examples" in page_text(app)
     assert parts(app, "chart")

@@ -35,6 +35,11 @@ export function traceMarker(context, shape, [across, down], radius) {
   context.closePath();
 }
 
+/** The marker as a CSS shape, which costs far less than a canvas. @param {string} shape */
+export function clipFor(shape) {
+  return shape === "circle" ? "circle(36%)" : `polygon(${POLYGONS[shape].map(([x, y]) => `${50 + 36 * x}% ${50 + 36 * y}%`)})`;
+}
+
 /** @param {string} text */
 export function bytesOf(text) {
   const characters = atob(text);

@@ -2,8 +2,8 @@
 
 import { element } from "./dom.js";
 import { counted, exampleAt, thumbnail } from "./examples.js";
-import { classIcon } from "./legend.js";
 import { ringedAt } from "./moments.js";
+import { clipFor } from "./shapes.js";
 
 /** @import {Gallery, Moment, Scene} from "./types.js" */
 
@@ -59,15 +59,15 @@ export class Tiles {
       ].join(", ");
       Object.assign(tile, { title: words, ariaLabel: words, tabIndex: place ? -1 : 0 });
       Object.assign(tile.dataset, { ball: made ? ball : "", newest: replaying && (scene.balls ? ball + 1 === step.number : point === ringed[step.number - 1]) });
-      /** @type {HTMLElement} */ (tile.querySelector("b")).textContent = `${star ? "★" : ""}${made ? gallery.taken[ball].toLocaleString("en") : ""}`;
+      /** @type {HTMLElement} */ (tile.lastChild).textContent = `${star ? "★" : ""}${made ? gallery.taken[ball].toLocaleString("en") : ""}`;
       this.#made.set(point, tile);
       return tile;
     });
+    const last = scene.steps.find(({ number }) => number === end) ?? step;
+    this.#fit(Math.max(ringedAt(scene, last).length + starred.length, tiles.length), gallery);
     // A tile that stays must not be put in again, or it would lose the focus.
     tiles.forEach((tile, place) => this.#list.children[place] !== tile && this.#list.insertBefore(tile, this.#list.children[place] ?? null));
     while (this.#list.children.length > tiles.length) this.#list.lastElementChild?.remove();
-    const last = scene.steps.find(({ number }) => number === end) ?? step;
-    this.#fit(Math.max(ringedAt(scene, last).length + starred.length, tiles.length), gallery);
     const these = `${step.k === 1 ? "This" : "These"} ${counted(step.k, gallery.noun)}${starred.length ? " and the starred one" : ""}`;
     const verb = step.k === 1 && !starred.length ? "is" : "are";
     this.#heading.replaceChildren(
@@ -96,7 +96,8 @@ export class Tiles {
 function makeTile(scene, gallery, point, grey) {
   const own = scene.classes[scene.points.labels[point]];
   const tile = element("button", { type: "button", class: "gv-tile", "data-point": point },
-    thumbnail(gallery, exampleAt(gallery, point)), element("span", {}, classIcon(own, grey), element("b")));
+    thumbnail(gallery, exampleAt(gallery, point)), element("b"));
   tile.style.setProperty("--gv-own", grey ? "currentColor" : own.colour);
+  tile.style.setProperty("--gv-marker", clipFor(own.marker));
   return tile;
 }
