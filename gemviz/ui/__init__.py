@@ -3,11 +3,16 @@
 This module has the server and the routes. It imports no mathematics, so the menu appears at once.
 """
 
+import os
 from pathlib import Path
 
 import streamlit as st
 from streamlit.navigation.page import Page
 from streamlit.web.cli import main as streamlit
+
+# After a matrix product OpenBLAS's threads spin for a tenth of a second, on cores that the visitor's
+# browser needs just then. It reads this when NumPy is first imported.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
 
 TITLES = {
     "explore": "Explore",
