@@ -31,7 +31,7 @@ def paint_tiles(ax: Axes, scene: Scene, step: Step, ink: str, *, grey: bool) -> 
     width, height = (side * 72 / ax.figure.dpi for side in ax.bbox.size)
     columns = max(math.ceil(math.sqrt(max(count, 12) * width / height / shape)), 1)
     rows = max(math.ceil(count / columns), round(columns * shape * height / width))
-    size = min(0.75 * _WORDS * height / rows, width / columns / 5, _LARGEST_TYPE)
+    size = min(0.6 * _WORDS * height / rows, width / columns / 5, _LARGEST_TYPE)
     balls = step.patches
     taken = dict(zip(gallery.centres[balls].tolist(), gallery.taken[balls].tolist(), strict=True))
     for place, point in enumerate(points[:most].tolist()):
