@@ -1,15 +1,38 @@
-"""Links into the app: taking one apart, and bringing a stored one up to date."""
+"""Links into the app: taking one apart, bringing a stored one up to date, and lecture mode."""
 
+import re
 from collections.abc import Mapping
 from urllib.parse import parse_qsl, urlsplit
 
 from gemviz.data.tables import FEATURE_NAMES
 from gemviz.errors import InputError
+from gemviz.fields import FlagField, TextField
 from gemviz.settings import FIELDS
 
 # A lesson's controls have names of their own, so that it never disturbs the other pages.
 PREFIX = "try_"
 ROUTES = ("explore", "compare", "coverage", "bounds", "randomized", "data", "lessons")
+
+
+def _check_names(text: str) -> None:
+    if not re.fullmatch(r"[a-z0-9_.,]{0,400}", text):
+        raise InputError("controls must be names of settings, separated by commas.")
+
+
+LECTURE = FlagField("lecture", "Lecture mode", "Large type, and only the chosen controls.", False)
+CONTROLS = TextField(
+    name="controls",
+    label="Controls to show",
+    help="The others keep their values but stay out of sight.",
+    default="dataset,kernel,d,beta,resample,replay,kernels,show,tested,plot,section,k,examples,"
+    "target,topic,flips,step,upload,columns",
+    check=_check_names,
+)
+
+
+def is_listed(name: str, controls: str) -> bool:
+    """`gamma` stands for `gamma.2` too, which is the γ of the second in a list."""
+    return not {name, name.partition(".")[0]}.isdisjoint(controls.split(","))
 
 
 def parse_link(link: str) -> tuple[str, dict[str, str]]:
@@ -18,7 +41,7 @@ def parse_link(link: str) -> tuple[str, dict[str, str]]:
         parts = urlsplit(link.strip())
     except ValueError as error:
         raise InputError(f"That is not a link: {error}.") from None
-    route = parts.path.rstrip("/").rpartition("/")[2]
+    route = parts.path.rstrip("/").rpartition("/")[2].replace("explore.html", "explore")
     # A longer path may be the folder under which the app is hosted.
     if route and not parts.netloc and route not in ROUTES:
         raise InputError(f"“{link[:60]}” is not a link into the app, such as “/?dataset=moons”.")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
+from urllib.parse import urlencode
 
 from gemviz.data.catalogue import DATASETS
 from gemviz.data.edits import EDITS, Edits
@@ -162,6 +163,12 @@ class DataSettings:
         if not self.dataset.real:
             texts |= {N.name: N.spell(self.n), NOISE.name: NOISE.spell(self.noise)}
         return texts | {SEED.name: SEED.spell(self.seed)}
+
+    @property
+    def edits_key(self) -> str:
+        """Names the sample that hand edits belong to. There is one canvas, for any N and seed."""
+        texts = {DATASET.name: self.dataset.name} if self.dataset.by_hand else self.texts()
+        return f"edits {urlencode(texts)}"
 
     def sample(self) -> Sample:
         return _sample(self)

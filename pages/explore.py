@@ -2,14 +2,16 @@
 
 import streamlit as st
 
+from gemviz.experiments.challenges import CHALLENGE
 from gemviz.experiments.outcome import Outcome
+from gemviz.plotting.words import lead, notes_on
 from gemviz.ui import editing, lecture, pictures
 from gemviz.ui.address import link_to
 from gemviz.ui.certificate import show_card
 from gemviz.ui.page import page
 from gemviz.ui.views import explore, kernels
 
-with page("explore") as settings:
+with page("explore", steps=(CHALLENGE,)) as settings:
     history = editing.history(settings.data)
     exhibit = explore.exhibit_for(settings)
     outcome = next((each for each in exhibit.pictures if isinstance(each, Outcome)), None)
@@ -21,7 +23,9 @@ with page("explore") as settings:
         if not lecture.lecturing():
             link_to("lessons", "New here? Take the lessons")
     leads = {"distances": kernels.DISTANCES_LEAD, "space": kernels.SPACE_LEAD}
-    st.markdown(leads.get(view) or explore.lead(settings))
+    st.markdown(leads.get(view) or lead(settings))
+    with st.container(key="lagging-challenge"):
+        explore.show_challenge(settings)
     picture, panel = st.columns([1.8, 1])
 
     with picture:
@@ -51,4 +55,4 @@ with page("explore") as settings:
             explore.show_details(settings, outcome, exhibit, view)
             if view == "regions":
                 explore.look_controls(outcome)
-            explore.show_notes(settings, outcome)
+            st.caption("\n\n".join(notes_on(settings, outcome)))

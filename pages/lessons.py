@@ -3,7 +3,7 @@
 import streamlit as st
 
 from gemviz.fields import reader
-from gemviz.lessons import read_course
+from gemviz.lessons import current_course
 from gemviz.lessons.export import lesson_page
 from gemviz.lessons.figures import FIGURES
 from gemviz.lessons.lesson import Setup
@@ -15,7 +15,7 @@ from gemviz.ui.page import page
 from gemviz.ui.views import lessons
 
 with page("lessons", controls=(), steps=("lesson",)) as settings:
-    course = read_course()
+    course = current_course()
     for mistake in course.mistakes:
         state.notify(mistake)
     name = state.read(contents := course.field)
@@ -44,6 +44,10 @@ with page("lessons", controls=(), steps=("lesson",)) as settings:
     with words:
         text, question, reveal = lesson.words(figure.facts)
         st.markdown(text)
+        if lesson.maths:
+            st.expander("Show the maths", type="compact", key=f"maths-{name}").markdown(
+                lesson.maths
+            )
         with st.container(key="question"):
             answered = lessons.ask(name, lesson, question, reveal)
             with st.container(horizontal=True, vertical_alignment="center", key="onward"):
@@ -55,3 +59,5 @@ with page("lessons", controls=(), steps=("lesson",)) as settings:
                     )
                 if answered:
                     lessons.show_step(contents, name, 1, "next-below")
+            for own, challenge in lesson.challenges.items():
+                link_to("explore", f"**Challenge:** {plain(challenge.task)}", challenge.link(own))

@@ -9,6 +9,7 @@ import pytest
 from nbclient import NotebookClient
 
 from gemviz.lessons import read_course
+from gemviz.lessons.export import SOLUTIONS
 from tests.examples import python_blocks, run_examples
 from tests.pages import run_page
 
@@ -56,10 +57,10 @@ def test_links_into_the_app_open_without_a_notice(link):
 
 
 @pytest.mark.slow
-def test_the_homework_runs_and_shows_its_pictures_and_certificate(tmp_path, monkeypatch):
+def test_the_solutions_run_and_show_their_pictures_and_certificate(tmp_path, monkeypatch):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
     monkeypatch.delenv("MPLBACKEND", raising=False)  # importing Streamlit sets it
-    notebook = nbformat.read(ROOT / "docs" / "homework.ipynb", as_version=4)
+    notebook = nbformat.read(SOLUTIONS, as_version=4)
     NotebookClient(notebook, timeout=300).execute()
     shown = [out.get("data", {}) for cell in notebook.cells for out in cell.get("outputs", ())]
     markup = "".join(each.get("text/html", "") for each in shown)

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit, log_expit, logit, xlog1py, xlogy
 
 from gemviz.arrays import Floats, Ints
 from gemviz.bounds.arguments import (
@@ -20,6 +19,7 @@ from gemviz.bounds.arguments import (
 )
 from gemviz.bounds.numerics import Excess, log_choose, log_tail_above, outer_root
 from gemviz.errors import InputError
+from gemviz.special import expit, log_expit, logit, xlog1py, xlogy
 
 # Past these log-odds a risk rounds to 1, or is too small to tell from 0.
 _HIGHEST, _LOWEST = 40.0, -100.0

@@ -9,9 +9,9 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betainc, betaincc, expit, gammaln, log_expit
 
 from gemviz.arrays import Floats, Ints
+from gemviz.special import betainc, betaincc, expit, gammaln, log_expit
 
 # Below this the incomplete beta function loses digits to underflow.
 _SMALLEST_TAIL = 1e-250

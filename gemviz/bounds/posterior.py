@@ -16,7 +16,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import log_softmax
 
 from gemviz.arrays import Floats, Ints
 from gemviz.bounds.arguments import error_counts, float_or_array, numbers_between, whole_numbers
@@ -27,6 +26,7 @@ from gemviz.bounds.inversion import (
 )
 from gemviz.bounds.numerics import log_choose
 from gemviz.errors import InputError
+from gemviz.special import log_softmax
 
 _SMALLEST, _LARGEST = np.finfo(float).smallest_subnormal, np.finfo(float).max
 

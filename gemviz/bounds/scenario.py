@@ -14,13 +14,13 @@ from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit, log_expit, logit
 
 from gemviz.arrays import Floats, Ints
 from gemviz.bounds.arguments import LARGEST_COUNT, float_or_array, probabilities, whole_numbers
 from gemviz.bounds.numerics import Excess, log_choose, log_likelihood, log_tail_above, outer_root
 from gemviz.errors import InputError
 from gemviz.formatting import confidence, counted, percent
+from gemviz.special import expit, log_expit, logit
 
 # Past these log-odds ε rounds to 1, or is too small to tell from 0.
 _HIGHEST, _LOWEST = 40.0, -60.0

@@ -52,6 +52,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         "network address to serve a class",
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    export.add_lessons_option(parser)
     parser.set_defaults(run=_serve)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for command in _COMMANDS:
@@ -62,6 +63,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
 def _serve(options: argparse.Namespace) -> None:
     from gemviz.ui import serve  # No other command needs Streamlit.
 
+    export.use_own_lessons(options)
     serve(options.address, options.port, open_browser=not options.no_browser)
 
 

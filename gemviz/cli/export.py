@@ -1,6 +1,7 @@
 """`gemviz export` and `gemviz course`: pictures and lessons as files."""
 
 import argparse
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,7 @@ def add_parser(commands: Any) -> None:
     parser.add_argument("--width", metavar="CM", help="a figure's width (default: 14)")
     parser.add_argument("--height", metavar="CM", help="its height (default: square pictures)")
     parser.add_argument("--grey", action="store_const", const="1", help="use the paper's greys")
+    add_lessons_option(parser)
     parser.set_defaults(run=export)
 
     parser = commands.add_parser(
@@ -34,12 +36,36 @@ def add_parser(commands: Any) -> None:
         description="Save all the lessons as static pages, which any web site can hold.",
     )
     parser.add_argument("-o", "--output", required=True, metavar="FOLDER", help="made if missing")
+    parser.add_argument(
+        "--live",
+        action="store_true",
+        help="add explore.html, which runs GEM in the browser; needs Node.js and, once, a network",
+    )
+    parser.add_argument(
+        "--solutions", metavar="FILE", help="write the homework's solutions here, outside FOLDER"
+    )
+    add_lessons_option(parser)
     parser.set_defaults(run=course)
+
+
+def add_lessons_option(parser: argparse.ArgumentParser) -> None:
+    about = "a folder of your own lessons, which join ours"
+    parser.add_argument("--lessons", metavar="FOLDER", default=argparse.SUPPRESS, help=about)
+
+
+def use_own_lessons(options: argparse.Namespace) -> None:
+    if "lessons" in options:
+        from gemviz.lessons import OWN_LESSONS
+
+        if not any(Path(options.lessons).glob("*.toml")):
+            raise InputError(f"There is no lesson (.toml) in {options.lessons}.")
+        os.environ[OWN_LESSONS] = str(Path(options.lessons).resolve())
 
 
 def export(options: argparse.Namespace) -> None:
     from gemviz.plotting.export import FORMAT
 
+    use_own_lessons(options)
     kind = Path(options.output).suffix.lower().removeprefix(".")
     if kind not in FORMAT.options:
         raise InputError(f"The file's name must end in .{', .'.join(FORMAT.options)}.")
@@ -67,13 +93,28 @@ def export_link(
 
 
 def course(options: argparse.Namespace) -> None:
-    from gemviz.lessons import read_course
-    from gemviz.lessons.export import course_files
+    from gemviz.lessons import current_course
+    from gemviz.lessons.export import SOLUTIONS, course_files
 
-    folder, lessons = Path(options.output), read_course()
-    folder.mkdir(parents=True, exist_ok=True)
+    use_own_lessons(options)
+    folder, lessons = Path(options.output), current_course()
+    if options.solutions and Path(options.solutions).resolve().is_relative_to(folder.resolve()):
+        raise InputError(f"Students could read solutions in {folder}. Name a file outside it.")
+    check_outputs([], [options.solutions])
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file, and not a folder.")
     for mistake in lessons.mistakes:
         say(mistake, aside=True)
-    for name, content in course_files(lessons):
+    # All of them first, so that a failure leaves the folder as it was.
+    files = dict(course_files(lessons, live=options.live))
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         write_file(folder / name, content)
     say(f"Wrote {len(lessons.lessons)} lessons. Start at {folder / 'index.html'}.")
+    if options.live:
+        say("Its explore.html must be served. To try it, run there: python -m http.server")
+    if options.solutions:
+        write_file(options.solutions, SOLUTIONS.read_bytes())
+        say(f"Wrote the solutions to {options.solutions}.")
+    else:
+        say("For the homework's solutions, add --solutions FILE.", aside=True)

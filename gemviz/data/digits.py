@@ -7,8 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from gemviz.data.sample import Sample
-from gemviz.data.tables import Contents, Table, from_sklearn
+from gemviz.data.sample import Contents, Sample
+from gemviz.data.shipped import from_sklearn
+from gemviz.data.tables import Table
 from gemviz.errors import InputError
 from gemviz.fields import ChoicesField, Field, Reader
 

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import ndtri, softmax
 
 from gemviz.arrays import Floats, Ints
 from gemviz.data.sample import (
@@ -24,6 +23,7 @@ from gemviz.data.sample import (
 from gemviz.errors import InputError
 from gemviz.fields import Reader, TextField
 from gemviz.kernels.rule import Rule
+from gemviz.special import ndtri, softmax
 
 # How far the members of a group stray, as a share of the unit square's side.
 _GROUP_SPREAD = 0.005

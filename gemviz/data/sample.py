@@ -20,6 +20,9 @@ HALF_WIDTH = 5.0
 # The limits of a zoom, in widths of the whole picture.
 _CLOSEST, _FARTHEST = 5e-5, 100
 
+# A table's X and y, its features' names and its classes' names.
+Contents = tuple[Floats, Ints, tuple[str, ...], tuple[str, ...]]
+
 
 @dataclass(frozen=True)
 class Window:

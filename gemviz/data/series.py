@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri, softmax
 
 from gemviz.arrays import Floats, Ints
 from gemviz.data.sample import Population
 from gemviz.kernels.inputs import as_column
+from gemviz.special import ndtri, softmax
 
 # Fewer than for the plane, since each costs as much as thirty points of it.
 _TEST_INPUTS = 3200

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.arrays import Floats, Ints
-from gemviz.data.sample import Dataset, Sample, Window
+from gemviz.data.sample import Contents, Dataset, Sample, Window
+from gemviz.data.shipped import from_sklearn
 from gemviz.errors import InputError
 from gemviz.fields import ChoiceField, Field, FlagField, Reader
 
@@ -30,9 +31,6 @@ ALL_FEATURES = FlagField(
     help="There is then no plane to paint, so the classifier is shown as its compression set.",
     default=False,
 )
-
-# X, y, the features' names and the classes' names.
-Contents = tuple[Floats, Ints, tuple[str, ...], tuple[str, ...]]
 
 
 @dataclass(frozen=True)
@@ -213,16 +211,6 @@ def table_from_arrays(X: ArrayLike, y: ArrayLike) -> Table:
     names = getattr(X, "columns", [f"x{j + 1}" for j in range(points.shape[1])])
     table = own_table(points, numbers, tuple(map(str, names)), tuple(map(str, classes)))
     return replace(table, chosen=tuple(range(points.shape[1])))
-
-
-@cache
-def from_sklearn(name: str) -> Contents:
-    from sklearn import datasets  # slow to import, and most visits never need it
-
-    bunch = getattr(datasets, f"load_{name}")()
-    features = tuple(str(feature).replace("_", " ") for feature in bunch.feature_names)
-    classes = tuple(str(label).replace("class_", "cultivar ") for label in bunch.target_names)
-    return bunch.data, bunch.target.astype(np.intp), features, classes
 
 
 _BUNDLED = (

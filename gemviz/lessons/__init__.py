@@ -1,9 +1,11 @@
-"""The lessons, read from the TOML files in this folder. docs/architecture.md has the format.
+"""The lessons, read from the TOML files in this folder and a teacher's.
 
+docs/teaching.md has the format.
 A file named 30-guarantee.toml has the URL /lessons?lesson=guarantee, and the number sets its place.
 A mistake in one file is reported by name, and spares the others.
 """
 
+import os
 import re
 import tomllib
 from dataclasses import dataclass
@@ -13,11 +15,15 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from gemviz.errors import InputError
+from gemviz.experiments.challenges import Challenge
 from gemviz.fields import ChoiceField
 from gemviz.lessons.figures import FIELDS, FIGURES
 from gemviz.lessons.lesson import Lesson
 
 FOLDER = Path(__file__).parent
+# The environment variable that names a teacher's folder.
+OWN_LESSONS = "GEMVIZ_LESSONS"
+_RESERVED = ("index", "explore")
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,10 @@ class Course:
 
     lessons: dict[str, Lesson]
     mistakes: list[str]
+
+    @property
+    def challenges(self) -> dict[str, Challenge]:
+        return {name: c for each in self.lessons.values() for name, c in each.challenges.items()}
 
     @property
     def field(self) -> ChoiceField:
@@ -37,24 +47,44 @@ class Course:
         return ChoiceField("lesson", "Lesson", "Each takes a few minutes.", first, titles)
 
 
+def current_course() -> Course:
+    """Our lessons, with any of the teacher's."""
+    own = os.environ.get(OWN_LESSONS)
+    return read_course(FOLDER, Path(own)) if own else read_course()
+
+
 @cache
-def read_course(folder: Path = FOLDER) -> Course:
-    found: list[tuple[int, str, Lesson]] = []
+def read_course(folder: Path = FOLDER, own: Path | None = None) -> Course:
+    """A lesson in `own` replaces one of the same name in `folder`."""
+    found: dict[str, tuple[int, Lesson]] = {}
     mistakes = []
-    for path in sorted(folder.glob("*.toml")):
-        try:
-            if not (named := re.fullmatch(r"(\d+)-([\w-]+)", path.stem)):
-                raise ValueError("its name must be a number, a hyphen and a word")
-            if any(name == named[2] for _, name, _ in found):
-                raise ValueError(f"another lesson is named “{named[2]}”")
-            content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-            lesson = Lesson.model_validate(content | {"file": path.name})
-            _check_names(lesson)
-            found.append((int(named[1]), named[2], lesson))
-        except ValueError as error:
-            mistakes.append(f"{path.name} is left out: {_cause(error).rstrip('.')}.")
-    found.sort(key=lambda entry: entry[:2])
-    return Course({name: lesson for _, name, lesson in found}, mistakes)
+    for source in filter(None, (folder, own)):
+        names: set[str] = set()
+        if not (paths := sorted(source.glob("*.toml"))):
+            mistakes.append(f"There is no lesson (.toml) in {source}.")
+        for path in paths:
+            try:
+                number, name, lesson = _read_lesson(path)
+                if name in names or name.lower() in _RESERVED:
+                    raise ValueError(f"another page is named “{name}”")
+                others = (each for other, (_, each) in found.items() if other != name)
+                for taken in {c for each in others for c in each.challenges} & {*lesson.challenges}:
+                    raise ValueError(f"another challenge is named “{taken}”")
+                names.add(name)
+                found[name] = number, lesson
+            except (ValueError, OSError) as error:
+                mistakes.append(f"{path.name} is left out: {_cause(error).rstrip('.')}.")
+    ordered = sorted(found, key=lambda name: (found[name][0], name))
+    return Course({name: found[name][1] for name in ordered}, mistakes)
+
+
+def _read_lesson(path: Path) -> tuple[int, str, Lesson]:
+    if not (named := re.fullmatch(r"(\d+)-([\w-]+)", path.stem)):
+        raise ValueError("its name must be a number, a hyphen and a word")
+    content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    lesson = Lesson.model_validate(content | {"file": path.name})
+    _check_names(lesson)
+    return int(named[1]), named[2], lesson
 
 
 def _check_names(lesson: Lesson) -> None:
@@ -71,13 +101,14 @@ def _check_names(lesson: Lesson) -> None:
         FIELDS[name].parse(str(lesson.settings[name]))
 
 
-def _cause(error: ValueError) -> str:
+def _cause(error: Exception) -> str:
     if not isinstance(error, ValidationError):
         return str(error)
     plainer = {"extra_forbidden": "is not a key of a lesson", "missing": "is missing"}
-    return "; ".join(
-        f"“{'.'.join(map(str, each['loc']))}” {plainer.get(each['type'], each['msg'].lower())}"
-        if each["loc"]
-        else each["msg"].removeprefix("Value error, ")
-        for each in error.errors()
-    )
+    plainer["unexpected_keyword_argument"] = "is not a key of a challenge"
+    causes = []
+    for each in error.errors():
+        cause = plainer.get(each["type"], each["msg"].removeprefix("Value error, "))
+        place = ".".join(map(str, each["loc"]))
+        causes.append(f"“{place}” {cause[0].lower()}{cause[1:]}" if place else cause)
+    return "; ".join(causes)

@@ -1,27 +1,30 @@
 """Lessons as web pages that need no server. Each control offers a few values, all worked out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from html import escape
 from itertools import product
 from typing import Any
-
-from markdown_it import MarkdownIt
+from urllib.parse import urlencode
 
 from gemviz.errors import InputError
+from gemviz.experiments.noise import FLIPS
 from gemviz.fields import ChoiceField, Field, FlagField, NumberField, Reader, T, reader
-from gemviz.lessons import Course, read_course
+from gemviz.lessons import FOLDER, Course, current_course
 from gemviz.lessons.figures import FIELDS, FIGURES, Chart
 from gemviz.lessons.lesson import Lesson, Setup
+from gemviz.lessons.markup import to_html
 from gemviz.links import PREFIX
+from gemviz.live import bundle
 from gemviz.plotting import palette, plotly_script
 from gemviz.plotting.exhibit import Exhibit
 from gemviz.plotting.export import TITLE, exhibit_file
 from gemviz.plotting.viewer import Json, pack_show, web_page
 from gemviz.progress import Progress
+from gemviz.settings import NOISE
 
 _PICTURE_HEIGHT = "max(16rem, min(32rem, 100vh - 14rem))"
 _CHART_SCRIPT = "plotly.min.js"
-_markdown = MarkdownIt("commonmark", {"html": False}).render
+HOMEWORK, SOLUTIONS = FOLDER / "homework.ipynb", FOLDER / "solutions.ipynb"
 
 
 def lesson_page(lesson: Lesson, read: Reader, title: str = "") -> str:
@@ -33,7 +36,7 @@ def lesson_page(lesson: Lesson, read: Reader, title: str = "") -> str:
 
 def lesson_file(kind: str, read: Reader, progress: Progress) -> bytes:
     """The lesson that `read` names: all of it as a web page, or else its first picture."""
-    course = read_course()
+    course = current_course()
     lesson = course.lessons[read(course.field)]
     if kind == "html":
         return lesson_page(lesson, read, read(TITLE)).encode()
@@ -43,17 +46,23 @@ def lesson_file(kind: str, read: Reader, progress: Progress) -> bytes:
     raise InputError("This lesson has no picture of regions. Save it as .html.")
 
 
-def course_files(course: Course) -> Iterator[tuple[str, str]]:
-    """The name and the content of each file of a web site, with index.html as its contents."""
+def course_files(course: Course, *, live: bool = False) -> Iterator[tuple[str, str | bytes]]:
+    """The path and the content of each file of a web site, with index.html as its contents."""
+    if live:
+        yield from bundle.live_files(course.challenges).items()
     titles = course.field.options
     links = [f'<a href="{name}.html">{escape(title)}</a>' for name, title in titles.items()]
     for place, (name, lesson) in enumerate(course.lessons.items()):
-        data = _lesson_data(lesson, reader({}))
+        data = _lesson_data(lesson, reader({}), live=live)
         script = f'<script src="{_CHART_SCRIPT}"></script>' if _has_charts(data) else ""
         near = [*links[max(place - 1, 0) : place], *links[place + 1 : place + 2]]
         menu = f'<nav><a href="index.html">All lessons</a>{"".join(near)}</nav>'
         yield f"{name}.html", web_page(titles[name], "lesson.js", data, before=script, after=menu)
     yield _CHART_SCRIPT, plotly_script().read_text("utf-8")
+    yield HOMEWORK.name, HOMEWORK.read_bytes()
+    if live:
+        links.append(f'<a href="{bundle.PAGE}">Explore for yourself</a>')
+    links.append(f'<a href="{HOMEWORK.name}" download>Homework in Python, as a notebook</a>')
     contents = "".join(f"<p>{link}</p>" for link in links)
     yield "index.html", web_page("Classifiers that certify their own error rate", before=contents)
 
@@ -62,7 +71,12 @@ def _has_charts(data: Json) -> bool:
     return any("chart" in panel for variant in data["variants"] for panel in variant["panels"])
 
 
-def _lesson_data(lesson: Lesson, read: Reader) -> Json:
+def _lesson_data(lesson: Lesson, read: Reader, *, live: bool = False) -> Json:
+    def address(texts: Mapping[str, str]) -> str | None:
+        """The live page takes the settings that it knows. To it, flipped labels are noise."""
+        noise = {NOISE.name: texts[FLIPS.name]} if FLIPS.name in texts else {}
+        return f"{bundle.PAGE}?{urlencode({**texts, **noise})}" if live else None
+
     first = Setup(lesson, read)
     starts = {name: first(FIELDS[name]) for name in lesson.controls}
     offers = {name: _offered(lesson, name, start) for name, start in starts.items()}
@@ -81,11 +95,12 @@ def _lesson_data(lesson: Lesson, read: Reader) -> Json:
             asked = [field.name.removeprefix(PREFIX) for field in setup.controls]
             variants.append(
                 {
-                    "text": _markdown(text),
-                    "question": _markdown(f"**{question}**"),
-                    "reveal": _markdown(reveal),
+                    "text": to_html(text),
+                    "question": to_html(f"**{question}**"),
+                    "reveal": to_html(reveal),
                     "panels": [*map(_panel, figure.panels)],
                     "beside": figure.beside,
+                    "link": address(setup.link()),
                     "asked": [[*offers].index(name) for name in asked],
                 }
             )
@@ -103,6 +118,11 @@ def _lesson_data(lesson: Lesson, read: Reader) -> Json:
         "variants": variants,
         "choices": lesson.choices,
         "answer": lesson.answer,
+        "maths": to_html(lesson.maths),
+        "challenges": [
+            {"task": challenge.task, "link": address(challenge.link(name))}
+            for name, challenge in lesson.challenges.items()
+        ],
         "standIns": {"ink": palette.INK, "paper": palette.PAPER},
     }
 
@@ -134,4 +154,4 @@ def _panel(panel: Exhibit | Chart | str) -> Json:
         return {"show": pack_show(panel, scenes, _PICTURE_HEIGHT)}
     if isinstance(panel, Chart):
         return {"chart": panel.figure.to_json(validate=False), "description": panel.description}
-    return {"html": _markdown(panel)}
+    return {"html": to_html(panel)}

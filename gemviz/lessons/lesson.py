@@ -3,16 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from string import Formatter
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, PlainValidator, TypeAdapter, model_validator
 
 from gemviz.data.edits import EDITS
 from gemviz.data.sample import Sample
 from gemviz.errors import InputError
+from gemviz.experiments.challenges import Challenge
 from gemviz.fields import ChoiceField, Field, NumberField, Reader, T
 from gemviz.links import PREFIX
 from gemviz.settings import Settings
+
+# From a table of the file, which the strict model below would not make into a dataclass.
+_Challenge = Annotated[Challenge, PlainValidator(TypeAdapter(Challenge).validate_python)]
 
 
 class Limits(BaseModel, frozen=True, extra="forbid"):
@@ -38,6 +42,8 @@ class Lesson(BaseModel):
     choices: list[str]
     answer: int  # the right choice, from 1
     reveal: str
+    maths: str = ""  # Markdown with $LaTeX$, and no facts
+    challenges: dict[str, _Challenge] = {}
     settings: dict[str, Any] = {}  # as in a link
     controls: dict[str, Limits] = {}
     any_setting: bool = False  # a link may give any setting, and not only those of the controls

@@ -52,10 +52,11 @@ def scene_of(
     view: Window | None = None,
     true_classes: bool = True,
     sketch: bool = False,
+    every_beta: bool = True,
 ) -> Scene:
     """The outcome at its own d and β, and at the earlier `step` if one is given.
 
-    With `every_step` it also holds what a replay and the sliders of d and β can ask for.
+    With `every_step` it also holds what a replay and the slider of d can ask for, at `every_beta`.
     `view` is a window to trace in detail. `true_classes` traces those too, where they are known.
     A `sketch` has rougher outlines, for a picture that will be replaced in a moment.
     """
@@ -64,7 +65,7 @@ def scene_of(
     betas = {outcome.beta}
     if every_step:
         numbers |= set(steps_of(run, max(outcome.step, _MOST_STEPS_AHEAD)))
-        betas |= set(BETA.stops)
+        betas |= set(BETA.stops if every_beta else ())
     places = run.fit.training.points if sample.planar else map_places(run)
     # The map stands in for the plane, but has no regions.
     frame = sample if sample.planar else _as_points(sample, places, run.fit.training.labels)

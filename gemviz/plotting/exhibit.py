@@ -72,7 +72,9 @@ class Exhibit:
         fits = view and self.planar and self.window.can_zoom_to(view)
         return replace(self, zoom=view if fits else None)
 
-    def scenes(self, *, every_step: bool = False, sketch: bool = False) -> list[Scene]:
+    def scenes(
+        self, *, every_step: bool = False, sketch: bool = False, every_beta: bool = True
+    ) -> list[Scene]:
         scene = partial(
             scene_of,
             data_title=self.data_title,
@@ -80,6 +82,7 @@ class Exhibit:
             step=self.step,
             view=self.zoom,
             sketch=sketch,
+            every_beta=every_beta,
             true_classes=self.look.boundary or self.look.errors,
         )
         return [scene(each) if isinstance(each, Outcome) else each for each in self.pictures]

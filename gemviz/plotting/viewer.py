@@ -41,7 +41,7 @@ PRIVATE = (
     "those."
 )
 
-_IMPORT = re.compile(r'^import .* from "\./(.*)";$', re.MULTILINE)
+_IMPORT = re.compile(r'^import .* from "(?:.*/)(.*)";$', re.MULTILINE)
 
 
 def pack_show(exhibit: Exhibit, scenes: Sequence[Scene], height: str) -> Json:
@@ -253,9 +253,17 @@ def web_page(
     *,
     before: str = "",
     after: str = "",
+    folder: Path = VIEWER_FOLDER,
 ) -> str:
-    """A page whose content is made by `module`'s `mount(data)`, between two pieces of markup."""
-    payload = {"modules": _modules() if module else [], "module": module, "data": data}
+    """A page whose content is made by `module`'s `mount(data)`, between two pieces of markup.
+
+    The module lies in `folder`, and may import the viewer's.
+    """
+    payload = {
+        "modules": _modules(folder, module) if module else [],
+        "module": module,
+        "data": data,
+    }
     text = json.dumps(payload, separators=(",", ":"), allow_nan=False, ensure_ascii=False)
     return Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8")).substitute(
         title=escape(title),
@@ -267,10 +275,15 @@ def web_page(
 
 
 @cache
-def _modules() -> list[tuple[str, str]]:
-    """Each module's name and source, after those that it imports."""
-    sources = {path.name: path.read_text("utf-8") for path in sorted(VIEWER_FOLDER.glob("*.js"))}
-    imports = {name: _IMPORT.findall(source) for name, source in sources.items()}
+def _modules(folder: Path, module: str) -> list[tuple[str, str]]:
+    """The name and source of each module that `module` needs, after those that it imports."""
+    paths = {path.name: path for each in (VIEWER_FOLDER, folder) for path in each.glob("*.js")}
+    sources, imports, waiting = {}, {}, [module]
+    while waiting:
+        if (name := waiting.pop()) not in sources:
+            sources[name] = paths[name].read_text("utf-8")
+            imports[name] = _IMPORT.findall(sources[name])
+            waiting += imports[name]
     return [(name, sources[name]) for name in TopologicalSorter(imports).static_order()]
 
 

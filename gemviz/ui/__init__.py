@@ -10,8 +10,8 @@ import streamlit as st
 from streamlit.navigation.page import Page
 from streamlit.web.cli import main as streamlit
 
-# After a matrix product OpenBLAS's threads spin for a tenth of a second, on cores that the visitor's
-# browser needs just then. It reads this when NumPy is first imported.
+# After a matrix product OpenBLAS's threads spin for a tenth of a second, on cores that the
+# visitor's browser needs just then. It reads this when NumPy is first imported.
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
 
 TITLES = {

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from functools import partial
-from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -11,22 +10,16 @@ from gemviz.data.sample import Sample
 from gemviz.errors import InputError
 from gemviz.experiments.outcome import Outcome, same_classifier
 from gemviz.plotting.script import POINTS_FILE, points_table
-from gemviz.settings import DATASET, DataSettings
+from gemviz.settings import DataSettings
 from gemviz.ui import state
 from gemviz.ui.elements import download_table
 
 _MOST_EDITED_SAMPLES = 20
 
 
-def _key(data: DataSettings) -> str:
-    """There is one canvas, whatever N and the seed are on other pages."""
-    texts = {DATASET.name: data.dataset.name} if data.dataset.by_hand else data.texts()
-    return f"edits {urlencode(texts)}"
-
-
 def history(data: DataSettings) -> History:
     """The edits of this sample. Only the most recently seen edited samples are remembered."""
-    visit, key = state.visit(), data if data.dataset.private else _key(data)
+    visit, key = state.visit(), data if data.dataset.private else data.edits_key
     histories: dict[object, History] = st.session_state.get("edits", {})
     current = histories.get(key) or History(data.sample())
     if isinstance(key, str) and key in visit.restored:
@@ -51,11 +44,11 @@ def link_edits(data: DataSettings) -> None:
             current.replace_with(EDITS.parse(text))
         except InputError as error:
             state.notify(f"{error} Showing the sample without them.")
-            st.session_state["awaited-edits"] = _key(data)
+            st.session_state["awaited-edits"] = data.edits_key
     visit.run.edits = current.edits.in_link
-    visit.kept.pop(_key(data), None)
+    visit.kept.pop(data.edits_key, None)
     if current.texts:
-        visit.kept[_key(data)] = current.texts
+        visit.kept[data.edits_key] = current.texts
 
 
 def _compression_set(outcome: Outcome) -> list[tuple[float, ...]]:

@@ -1,11 +1,8 @@
 """Lecture mode: large type and marks, and only the controls that the teacher chose."""
 
-import re
-
 import streamlit as st
 
-from gemviz.errors import InputError
-from gemviz.fields import FlagField, TextField
+from gemviz.links import CONTROLS, LECTURE, is_listed
 from gemviz.ui import state
 
 _STYLE = """<style>
@@ -27,22 +24,6 @@ _WITHOUT_BUTTONS = """<style>
 </style>"""
 
 
-def _check_names(text: str) -> None:
-    if not re.fullmatch(r"[a-z0-9_.,]{0,400}", text):
-        raise InputError("controls must be names of settings, separated by commas.")
-
-
-LECTURE = FlagField("lecture", "Lecture mode", "Large type, and only the chosen controls.", False)
-CONTROLS = TextField(
-    name="controls",
-    label="Controls to show",
-    help="The others keep their values but stay out of sight.",
-    default="dataset,kernel,d,beta,resample,replay,kernels,show,tested,plot,section,k,examples,"
-    "target,topic,flips,step,upload,columns",
-    check=_check_names,
-)
-
-
 def lecturing() -> bool:
     return state.read(LECTURE)
 
@@ -58,10 +39,9 @@ def begin() -> None:
 
 def shown(name: str, label: str) -> bool:
     """Whether to draw the control `name`. Asking also puts it on the teacher's list."""
-    # `gamma` stands for `gamma.2` too, which is the γ of the second in a list.
     family = name.partition(".")[0]
     st.session_state["offered-controls"].setdefault(family, label)
-    return not lecturing() or not {name, family}.isdisjoint(state.read(CONTROLS).split(","))
+    return not lecturing() or is_listed(name, state.read(CONTROLS))
 
 
 def _choose() -> None:

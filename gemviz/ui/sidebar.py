@@ -14,7 +14,6 @@ from gemviz.kernels import Kernel, KernelFormula
 from gemviz.kernels.base import require_usable
 from gemviz.kernels.catalogue import (
     FORMULA,
-    FORMULA_PARAMETERS,
     KERNEL_NAMES,
     KERNELS,
     editable_formula,
@@ -23,6 +22,7 @@ from gemviz.kernels.catalogue import (
 )
 from gemviz.learners.catalogue import ALGORITHM, LEARNERS
 from gemviz.learners.contract import D, Learner
+from gemviz.plotting.words import formula_line
 from gemviz.settings import (
     BETA,
     DATASET,
@@ -129,9 +129,7 @@ def kernel_choice(kind: type[Learner] | None, check: KernelCheck) -> None:
 
 def _show_formula(name: str) -> None:
     kernel = read_kernel(name, state.read)
-    used = (field for field in kernel_fields(name, state.read) if field.name in FORMULA_PARAMETERS)
-    numbers = (f"{field.name} = {field.spell(state.read(field))}" for field in used)
-    st.text(", ".join([f"K = {kernel.written()}", *numbers]), width="stretch")
+    st.text(formula_line(state.read), width="stretch")
     text = editable_formula(kernel)
     if (
         text

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import logit, rel_entr
 
 from gemviz.arrays import Floats
 from gemviz.bounds.inversion import kl_inverse, log_size_prior
 from gemviz.bounds.numerics import log_choose
+from gemviz.special import logit, rel_entr
 
 # The learner aims at this δ whatever is asked for later, so that a change of δ refits nothing.
 _LOG_AIMED_DELTA = float(np.log(1e-4))

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.special import softmax
 
 from gemviz.arrays import Floats, Ints
 from gemviz.kernels.metrics import Metric
@@ -11,6 +10,7 @@ from gemviz.learners.ball_list.lists import Ball, RowList, log_message_prior
 from gemviz.learners.ball_list.pool import MOST_ROWS, Gains, Pool, count_centres
 from gemviz.learners.ball_list.price import Price
 from gemviz.progress import Progress, part
+from gemviz.special import softmax
 
 MOST_BALLS = 40
 # Tables of gains that one climb may work out. This bounds the time.

@@ -37,3 +37,11 @@ export function cleared(canvas, [width, height]) {
   context.scale(density, density);
   return context;
 }
+
+/** Unlike `replaceChildren`, it leaves those that stay in place, so they keep the focus. @param {Element} parent
+ * @param {Element[]} children */
+export function setChildren(parent, children) {
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  children.forEach((child, place) => parent.children[place] === child || parent.insertBefore(child, parent.children[place] ?? null));
+}

@@ -5,12 +5,14 @@ import { mount as mountViewer } from "./viewer.js";
 
 /**
  * @typedef {{show: import("./types.js").Show} | {chart: string, description: string} | {html: string}} Panel
- * @typedef {{text: string, question: string, reveal: string, panels: Panel[], beside: boolean, asked: number[]}} Variant
+ * @typedef {{text: string, question: string, reveal: string, panels: Panel[], beside: boolean, asked: number[], link: string | null}} Variant
  * @typedef {object} Lesson The texts are markup that the package made from its own Markdown.
  * @property {{label: string, options: string[], chosen: number}[]} controls
  * @property {Record<string, number>} variantOf by the chosen options, joined with commas
  * @property {Variant[]} variants
  * @property {string[]} choices
+ * @property {string} maths
+ * @property {{task: string, link: string | null}[]} challenges
  * @property {number} answer from 1
  * @property {{ink: string, paper: string}} standIns the colours in a chart that mean the page's own
  */
@@ -46,7 +48,13 @@ export function mount(place, lesson) {
     showWords();
   }));
 
+  const open = element("a", {}, "Open this on Explore");
+  const maths = element("details", { class: "gv-maths" }, element("summary", {}, "Show the maths"), prose(lesson.maths));
+  const challenges = lesson.challenges.map(({ task, link }) =>
+    element("p", {}, element("b", {}, "Challenge: "), link ? element("a", { href: link }, task) : `${task} The gemviz app judges it.`));
+
   function showWords() {
+    Object.assign(open, { href: variant().link, hidden: !variant().link });
     text.replaceChildren(prose(variant().text));
     question.replaceChildren(prose(variant().question));
     answers.forEach((each, index) => (each.ariaPressed = String(index + 1 === answered)));
@@ -73,7 +81,7 @@ export function mount(place, lesson) {
   }
 
   place.append(element("div", { class: "gv-lesson" },
-    element("div", {}, text, question, element("div", { class: "gv-answers" }, ...answers), reveal),
+    element("div", {}, text, lesson.maths ? maths : "", question, element("div", { class: "gv-answers" }, ...answers), reveal, element("p", {}, open), ...challenges),
     element("div", {}, element("div", { class: "gv-tools" }, ...controls), panels),
   ));
   showFigure();

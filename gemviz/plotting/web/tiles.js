@@ -1,6 +1,6 @@
 // The classifier itself, where there is no plane: its compression set, in order.
 
-import { element } from "./dom.js";
+import { element, setChildren } from "./dom.js";
 import { counted, exampleAt, thumbnail } from "./examples.js";
 import { ringedAt } from "./moments.js";
 import { clipFor } from "./shapes.js";
@@ -65,9 +65,7 @@ export class Tiles {
     });
     const last = scene.steps.find(({ number }) => number === end) ?? step;
     this.#fit(Math.max(ringedAt(scene, last).length + starred.length, tiles.length), gallery);
-    // A tile that stays must not be put in again, or it would lose the focus.
-    tiles.forEach((tile, place) => this.#list.children[place] !== tile && this.#list.insertBefore(tile, this.#list.children[place] ?? null));
-    while (this.#list.children.length > tiles.length) this.#list.lastElementChild?.remove();
+    setChildren(this.#list, tiles);
     const these = `${step.k === 1 ? "This" : "These"} ${counted(step.k, gallery.noun)}${starred.length ? " and the starred one" : ""}`;
     const verb = step.k === 1 && !starred.length ? "is" : "are";
     this.#heading.replaceChildren(

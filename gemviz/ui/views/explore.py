@@ -2,11 +2,9 @@
 
 import streamlit as st
 
-from gemviz.data.edits import MOST_LINKED
+from gemviz.experiments.challenges import CHALLENGE, challenge_field
 from gemviz.experiments.outcome import Outcome
 from gemviz.formatting import counted
-from gemviz.kernels import Lifted, Linear
-from gemviz.plotting.building import MOST_POINTS
 from gemviz.plotting.exhibit import REPLAY, Exhibit, explore_exhibit
 from gemviz.plotting.scene import BOUNDARY, EDITED, ERRORS, ONLY_COMPRESSION, OUTLINES, VIEW, Look
 from gemviz.settings import Settings
@@ -18,18 +16,6 @@ from gemviz.ui.page import current_settings
 from gemviz.ui.saving import explain_saving, offer_code, offer_files
 
 _PICTURE_HEIGHT = "max(18rem, 100vh - 16.2rem)"
-
-
-def lead(settings: Settings) -> str:
-    dataset, note = settings.data.dataset, settings.data.dataset.note
-    if not dataset.planar:
-        about = f"{settings.learner.summary} {dataset.summary}"
-        return f"**No plane is needed, only a kernel.** {about}" + (note and f" **{note}**")
-    return (
-        f"**A guarantee with no test set.** {settings.learner.summary} The ringed examples are its "
-        f"*compression set*: the fewer, the lower the error rate it guarantees."
-        + (note and f" **{note}**")
-    )
 
 
 def choose_view(settings: Settings) -> str:
@@ -63,6 +49,28 @@ def show_regions() -> None:
     )
 
 
+def show_challenge(settings: Settings) -> None:
+    if not state.texts().get(CHALLENGE):
+        return
+    from gemviz.lessons import current_course  # slow to import, and most visits never need it
+
+    challenges = current_course().challenges
+    if not (name := state.read(challenge_field(challenges))):
+        return
+    challenge = challenges[name]
+    passed, headline, details = challenge.judge(settings)
+    {True: st.success, False: st.info, None: st.warning}[passed](
+        f"**Challenge:** {plain(challenge.task)}  \n**{headline}** {plain(details)}"
+        + " Hand in the link in the address bar." * bool(passed)
+    )
+    with st.container(horizontal=True):
+        start = challenge.link(name)
+        st.button(
+            "Start it again", on_click=state.visit().start_from, args=(start,), type="tertiary"
+        )
+        st.button("Leave the challenge", on_click=state.forget, args=(CHALLENGE,), type="tertiary")
+
+
 def look_controls(outcome: Outcome) -> None:
     lesser = fold("Show more on the picture", (OUTLINES, BOUNDARY, ERRORS, ONLY_COMPRESSION))
     with lesser, st.container(horizontal=True, gap="small", key="looks"):
@@ -83,37 +91,6 @@ def show_remarks(outcome: Outcome, look: Look) -> None:
             f"Fitted again on only {counted(outcome.certificate.k, 'example')} and the initial "
             f"one: {'the very same' if outcome.refit_agrees else 'a different'} classifier."
         )
-
-
-def show_notes(settings: Settings, outcome: Outcome) -> None:
-    """Whatever a reader should know about this particular result."""
-    dataset, sample, notes = settings.data.dataset, outcome.sample, []
-    as_published = (Settings().with_kernel(kernel) for kernel in (Linear(), Lifted()))
-    if sample.edited:
-        if len(settings.edits.changes) > MOST_LINKED:
-            notes.append(f"A link carries at most {MOST_LINKED} edited points. This tab keeps all.")
-        elif not dataset.private:
-            notes.append("The link carries your edits.")
-    elif dataset.real:
-        if outcome.certificate.lower is not None:
-            notes.append("The lower bound assumes continuous measurements.")
-        notes.append(
-            "The bound assumes independent rows, and settings and a seed that were not picked by "
-            "eye. The Your data page lets you tune on set-aside rows, and certifies on the others."
-        )
-    elif settings in as_published:
-        notes.append("This seed was picked to match the paper: k = 35 linear, k = 11 lifted.")
-    else:
-        notes.append("If you tune the settings by eye, trust only a new sample's interval.")
-    if sample.population:
-        notes.append("The true risk is known because these data are made up.")
-    if len(sample.y) > 1.5 * MOST_POINTS:
-        notes.append(f"About {MOST_POINTS:,} of the {len(sample.y):,} examples are drawn.")
-    if dataset.credit:
-        notes.append(f"{dataset.summary * dataset.planar} Data: {dataset.credit}")
-    if dataset.private:
-        notes.append("A link cannot carry your table.")
-    st.caption("\n\n".join(notes))
 
 
 def show_details(settings: Settings, outcome: Outcome, exhibit: Exhibit, view: str) -> None:

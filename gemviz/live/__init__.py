@@ -1,0 +1,1 @@
+"""Explore with no server: the same Python in the visitor's browser, and the build that packs it."""
