@@ -197,7 +197,7 @@ class Session:
             scenes = exhibit.scenes(every_step=complete, sketch=not complete, every_beta=False)
             page["show"] = pack_show(exhibit, scenes, _HEIGHT) | {"retraces": exhibit.planar}
             drawn = settings.texts() | self._read | {"d": "", "replay": "", EDITS.name: ""}
-            edition = f"{sorted(drawn.items())} {hash(settings.edits)}"
+            edition = f"{sorted(drawn.items())} {settings.edits}"
             frame = f"{self._starts} {exhibit.window if exhibit.planar else edition}"
             page["show"] |= {"edition": edition, "frame": frame}
             if exhibit.planar and shown("edit"):

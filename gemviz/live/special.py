@@ -93,6 +93,6 @@ def _at_least(j: Floats, n: Floats, p: Floats, q: Floats) -> Floats:
         term[going], steps = terms[:, -1], steps + _TERMS_PER_ROUND
         going = going[term[going] > _EPSILON * total[going] / 100]
     tail = np.exp(logs.sum(axis=0)) * total
-    # The logarithms cancel, and p and q are rounded, each by about this much.
-    error = np.minimum(8 * _EPSILON * (np.abs(logs).sum(axis=0) + n + 10), 1)
-    return np.asarray(np.where(below, 1 - tail * (1 + error) - _EPSILON, tail * (1 - error)))
+    # The logarithms cancel by about this much, here and on the other side of a bound's equation.
+    error = 8 * _EPSILON * (np.abs(logs).sum(axis=0, where=np.isfinite(logs)) + n + 10)
+    return np.asarray(np.where(below, 1 - tail * (1 + error), tail) * (1 - error))

@@ -3,6 +3,7 @@ import os
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.browser import firefox as firefox_driver
 from tests.browser import webkit as webkit_driver
 from tests.browser.driver import App, Server, find_chromium, new_tab
 
@@ -21,6 +22,14 @@ def browser():
         )
         yield browser
         browser.close()
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    if firefox_driver.PROGRAM is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("No Firefox on PATH.")
+    with firefox_driver.launch(tmp_path) as running:
+        yield running
 
 
 @pytest.fixture

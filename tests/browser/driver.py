@@ -71,6 +71,12 @@ class Server:
         self.process.wait()
 
 
+def static_server(folder):
+    """A host that sets no header of its own, and compresses nothing."""
+    serve = 'exec "$0" -m http.server -b 127.0.0.1 -d "$1" "$2" 2>/dev/null'
+    return Server(["sh", "-c", serve, sys.executable, str(folder)])
+
+
 def new_tab(browser, touch=False):
     """A tab that shares neither storage nor cache with any other."""
     return browser.new_context(has_touch=touch, is_mobile=touch).new_page()
@@ -235,3 +241,29 @@ class App:
                 [float(x), float(y)],
             )
         )
+
+
+class LivePage(App):
+    """explore.html, whose controls are the browser's own."""
+
+    def settle(self):
+        self.page.locator('.gv-live[data-idle="true"]').wait_for()
+        self.faults += self.page.locator(".gv-failure:visible").all_inner_texts()
+        return self
+
+    @property
+    def text(self):
+        return self.page.locator("main").inner_text()
+
+    def unfold(self):
+        for closed in (
+            self.page.locator("details:not([open]) > summary"),
+            self.page.get_by_role("button", name="Edit points"),
+        ):
+            if closed.is_visible():
+                closed.click()
+        return self
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label, exact=True).select_option(label=option)
+        return self.settle()

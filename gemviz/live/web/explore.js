@@ -39,6 +39,12 @@ function ifAllowed(act) {
 const emphasised = (text) => text.split(/(\*\*.+?\*\*|\*.+?\*)/).map((part) =>
   (part.startsWith("*") ? element(part.startsWith("**") ? "b" : "i", {}, part.replaceAll("*", "")) : part));
 
+/** @param {import("../../plotting/web/types.js").Show} show @returns {typeof show} */
+function withoutFigures(show) {
+  const scenes = show.scenes.map((scene) => ({ ...scene, beta: null, betas: [] }));
+  return { ...show, scenes, card: "none", replay: false, editing: null, edition: "", frame: "" };
+}
+
 class Explore {
   /** @type {Message[]} */
   #waiting = [];
@@ -82,7 +88,7 @@ class Explore {
     const isDefault = [...new URLSearchParams(location.search)].every(([name, text]) => (usual.get(name) ?? "") === text);
     this.root.dataset.standIn = String(!isDefault);
     if (isDefault) this.#draw(first);
-    else if (first.show) this.viewer.update({ ...first.show, card: "none", replay: false, editing: null, edition: "", frame: "" });
+    else if (first.show) this.viewer.update(withoutFigures(first.show));
     const aside = isDefault ? "" : " Until then, this picture is the paper's example, and not your link's.";
     this.#stage.textContent = `Loading Python.${aside}`;
     if (location.protocol === "file:") return this.#fail("The folder must be served, as by “python -m http.server”, and not opened as a file.");
