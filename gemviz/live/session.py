@@ -25,7 +25,7 @@ from gemviz.plotting.exhibit import REPLAY, explore_exhibit
 from gemviz.plotting.gallery import answer
 from gemviz.plotting.scene import VIEW, ZOOM, Look
 from gemviz.plotting.viewer import Json, pack_editing, pack_show
-from gemviz.plotting.words import formula_line, lead, notes_on
+from gemviz.plotting.words import formula_line, lead, notes_on, refit_sentence
 from gemviz.settings import DATASET, KERNEL, SEED, Settings, suited, why_idle
 
 _HEIGHT = "max(18rem, 100vh - 13.5rem)"
@@ -203,7 +203,8 @@ class Session:
             if exhibit.planar and shown("edit"):
                 page["show"] |= pack_editing(history, unfolded=lecturing)
             if isinstance(outcome := exhibit.pictures[0], Outcome):
-                page["notes"] = notes_on(settings, outcome)
+                refit = [refit_sentence(outcome)] if look.only_compression else []
+                page["notes"] = [*refit, *notes_on(settings, outcome)]
                 page["show"]["answer"] = None if exhibit.planar else answer(outcome, self._tried)
         except InputError as error:
             self._notify(str(error))

@@ -3,6 +3,7 @@
 from gemviz.data.edits import MOST_LINKED
 from gemviz.experiments.outcome import Outcome
 from gemviz.fields import Reader
+from gemviz.formatting import counted
 from gemviz.kernels import Lifted, Linear
 from gemviz.kernels.catalogue import FORMULA_PARAMETERS, kernel_fields, read_kernel
 from gemviz.plotting.building import MOST_POINTS
@@ -28,6 +29,13 @@ def formula_line(read: Reader) -> str:
     used = (field for field in kernel_fields(name, read) if field.name in FORMULA_PARAMETERS)
     numbers = (f"{field.name} = {field.spell(read(field))}" for field in used)
     return ", ".join([f"K = {read_kernel(name, read).written()}", *numbers])
+
+
+def refit_sentence(outcome: Outcome) -> str:
+    return (
+        f"Fitted again on only {counted(outcome.certificate.k, 'example')} and the initial "
+        f"one: {'the very same' if outcome.refit_agrees else 'a different'} classifier."
+    )
 
 
 def notes_on(settings: Settings, outcome: Outcome) -> list[str]:

@@ -65,6 +65,7 @@ class Explore {
   #challenge = element("div", { class: "gv-challenge", role: "status" });
   #notes = element("div", { class: "gv-notes" });
   #link = element("a", { target: "_blank" }, "Link to this");
+  #handIn = element("a", { target: "_blank" }, "Hand in this link.");
   #written = element("span");
   #edit = this.#button("Edit", "edit");
   #formula = element("p", { class: "gv-formula" }, this.#written, this.#edit);
@@ -187,7 +188,7 @@ class Explore {
     if (show && !pending.has("step")) this.viewer.wish.step = show.step;
     if (show) this.viewer.update(show, reply.complete);
     this.#drawControls(reply, pending);
-    this.#link.href = `?${reply.query}`;
+    this.#link.href = this.#handIn.href = `?${reply.query}`;
     this.#lead.replaceChildren(...emphasised(reply.lead));
     const said = (/** @type {HTMLElement} */ place, /** @type {unknown} */ words) => place.dataset.said !== (place.dataset.said = JSON.stringify(words));
     if (said(this.#notices, reply.notices)) this.#notices.replaceChildren(...reply.notices.map((text) => element("p", { class: "gv-alarm" }, text)));
@@ -201,7 +202,7 @@ class Explore {
     this.#challenge.dataset.passed = String(challenge.passed);
     this.#challenge.replaceChildren(
       element("p", {}, element("b", {}, "Challenge: "), challenge.task, " ", this.#button("Leave it", "leave")),
-      element("p", {}, element("b", {}, challenge.headline), ` ${challenge.details}${challenge.passed ? " Hand in “Link to this”, at the foot of the page." : ""}`),
+      element("p", {}, element("b", {}, challenge.headline), ` ${challenge.details} `, challenge.passed ? this.#handIn : ""),
     );
   }
 

@@ -4,9 +4,9 @@ import streamlit as st
 
 from gemviz.experiments.challenges import CHALLENGE, challenge_field
 from gemviz.experiments.outcome import Outcome
-from gemviz.formatting import counted
 from gemviz.plotting.exhibit import REPLAY, Exhibit, explore_exhibit
 from gemviz.plotting.scene import BOUNDARY, EDITED, ERRORS, ONLY_COMPRESSION, OUTLINES, VIEW, Look
+from gemviz.plotting.words import refit_sentence
 from gemviz.settings import Settings
 from gemviz.ui import editing, lecture, pictures, state
 from gemviz.ui.certificate import show_equation, show_statements
@@ -87,10 +87,7 @@ def show_remarks(outcome: Outcome, look: Look) -> None:
     for note in outcome.fit.notes:
         st.info(plain(note))
     if look.only_compression and outcome.fit.stepwise:
-        st.success(
-            f"Fitted again on only {counted(outcome.certificate.k, 'example')} and the initial "
-            f"one: {'the very same' if outcome.refit_agrees else 'a different'} classifier."
-        )
+        st.success(refit_sentence(outcome))
 
 
 def show_details(settings: Settings, outcome: Outcome, exhibit: Exhibit, view: str) -> None:
