@@ -8,6 +8,7 @@ from gemviz.plotting.words import lead, notes_on
 from gemviz.ui import editing, lecture, pictures
 from gemviz.ui.address import link_to
 from gemviz.ui.certificate import show_card
+from gemviz.ui.elements import plain
 from gemviz.ui.page import page
 from gemviz.ui.views import explore, kernels
 
@@ -55,4 +56,4 @@ with page("explore", steps=(CHALLENGE,)) as settings:
             explore.show_details(settings, outcome, exhibit, view)
             if view == "regions":
                 explore.look_controls(outcome)
-            st.caption("\n\n".join(notes_on(settings, outcome)))
+            st.caption("\n\n".join(map(plain, notes_on(settings, outcome))))

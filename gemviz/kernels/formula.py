@@ -21,6 +21,7 @@ PARAMETERS = ("a", "b", "c")
 _ROUNDING = 1e-9
 # The distance of a pair at which K has no value. It is finite, so that it still stops a ball.
 _FAR = 1e300
+_LEFT_SIDE = re.compile(r"^ ?(K|k|φ|phi) ?(\(x(, ?y)?\))? ?=(?!=)")
 _SECOND_INPUT = re.compile(r"\by[0-9₁₂]*(?![a-z_])")
 
 
@@ -33,11 +34,14 @@ class _Parsed:
 
 @lru_cache(maxsize=64)
 def _parse(formula: str, noun: str, vectors: str) -> _Parsed:
-    example, advice, most = "dot(x, y)^2", "Write products with *, as in 2*dot(x, y).", 1
+    example, most = "dot(x, y)^2", 1
+    advice = "Write products with *, and a length with norm, as in exp(-2*norm(x - y))."
     if vectors == "x":
         example, most = "x1, x2, x1*x2", MOST_COORDINATES
         advice = "Separate coordinates with commas, and write products with *, as in x1, 2*x2."
-    body = expressions.parse(formula, noun, example=example, advice=advice)
+    body = expressions.parse(
+        _LEFT_SIDE.sub("", formula, count=1), noun, example=example, advice=advice
+    )
     nodes = tuple(body.elts) if isinstance(body, ast.Tuple | ast.List) else (body,)
     if not 1 <= len(nodes) <= most:
         raise InputError(
@@ -161,7 +165,7 @@ class KernelFormula(Formula):
         return self._ignores_categories(n_numbers)
 
     def written(self) -> str:
-        return self.formula
+        return _LEFT_SIDE.sub("", self.formula, count=1).strip()
 
     def check(self, X: Floats) -> None:
         """On fixed inputs. Of X, only the order of magnitude and any negative sign count."""

@@ -316,7 +316,14 @@ def product_metric(first: Metric, second: Metric, split: int) -> Metric:
 
 def checked_gram(function: KernelFunction, X: Floats, Y: Floats) -> Floats:
     given = values_of if holds_objects(X) else np.ascontiguousarray
-    values = np.asarray(function(given(X), given(Y)), dtype=float)
+    try:
+        values = np.asarray(function(given(X), given(Y)), dtype=float)
+    except (TypeError, AttributeError) as error:
+        raise InputError(
+            f"The kernel function failed: {error}. It gets two whole collections of inputs, and "
+            "returns a matrix. For k on one pair, pass "
+            "lambda A, B: [[k(a, b) for b in B] for a in A]."
+        ) from error
     if values.shape != (len(X), len(Y)):
         raise InputError(
             f"The kernel function must return a matrix of shape {(len(X), len(Y))}, with one "

@@ -62,7 +62,7 @@ class TextKernel(Kernel):
 
 @dataclass(frozen=True)
 class Spectrum(TextKernel):
-    """Counts each run of `length` letters, wherever it stands (Leslie, Eskin and Noble, 2002).
+    """Counts each run of `length` letters, wherever it stands.
 
     >>> Spectrum(length=2)(["banana"], ["ananas", "nab"]).tolist()
     [[8.0, 2.0]]

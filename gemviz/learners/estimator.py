@@ -1,9 +1,9 @@
 """The scikit-learn face that every learner shares."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
-from numbers import Integral, Real
+from numbers import Integral, Number, Real
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -78,7 +78,9 @@ class CertifiedClassifier(CallbackSupportMixin, ClassifierMixin, BaseEstimator, 
         context = self._init_callback_context()
         context.call_on_fit_task_begin(estimator=self, X=X, y=y)
         learner = self._make_learner()
-        may_be_objects = learner.kernel.takes_objects or _is_text(X)
+        if learner.kernel.takes_objects and not self._takes_any_input:
+            _require_list(X)
+        may_be_objects = learner.kernel.takes_objects or _starts_with_an_object(X)
         self._on_objects = (
             not self._takes_any_input and may_be_objects and as_objects(X) is not None
         )
@@ -128,7 +130,8 @@ class CertifiedClassifier(CallbackSupportMixin, ClassifierMixin, BaseEstimator, 
     def _checked_for_prediction(self, X: Any) -> Any:
         check_is_fitted(self, "classes_")
         if self._on_objects:
-            if isinstance(X, str | Set | Mapping) or not hasattr(X, "__len__") or not len(X):
+            _require_list(X)
+            if not hasattr(X, "__len__") or not len(X):
                 raise InputError("X must be a list of one or more inputs, such as [x].")
             objects = as_objects(X)
             return as_items(X if objects is None else objects)
@@ -240,14 +243,19 @@ class CertifiedClassifier(CallbackSupportMixin, ClassifierMixin, BaseEstimator, 
         return replace(certificate, qualifications=(*certificate.qualifications, *vouched))
 
 
-def _is_text(X: Any) -> bool:
+def _starts_with_an_object(X: Any) -> bool:
     """So that a kernel on numbers says what to use in its place."""
-    first = (
-        next(iter(X), None)
-        if len(getattr(X, "shape", (0,))) == 1 and hasattr(X, "__len__")
-        else None
+    flat = isinstance(X, list | tuple) or len(getattr(X, "shape", ())) == 1
+    first = next(iter(X), 0) if flat else 0
+    is_row = (
+        isinstance(first, list | tuple) or hasattr(first, "__array__") or hasattr(first, "shape")
     )
-    return isinstance(first, str)
+    return isinstance(first, str) or not (is_row or isinstance(first, Number | Sequence))
+
+
+def _require_list(X: Any) -> None:
+    if isinstance(X, str | Set | Mapping | Iterator):
+        raise InputError(f"X must be a list of inputs, such as [x], and not a {type(X).__name__}.")
 
 
 class LearnerClassifier(CertifiedClassifier):

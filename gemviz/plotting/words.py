@@ -6,6 +6,7 @@ from gemviz.fields import Reader
 from gemviz.formatting import counted
 from gemviz.kernels import Lifted, Linear
 from gemviz.kernels.catalogue import FORMULA_PARAMETERS, kernel_fields, read_kernel
+from gemviz.kernels.formula import Formula
 from gemviz.plotting.building import MOST_POINTS
 from gemviz.settings import KERNEL, Settings
 
@@ -58,6 +59,9 @@ def notes_on(settings: Settings, outcome: Outcome) -> list[str]:
         notes.append("This seed was picked to match the paper: k = 35 linear, k = 11 lifted.")
     else:
         notes.append("If you tune the settings by eye, trust only a new sample's interval.")
+    if sample.inputs == "points" and not sample.planar and isinstance(settings.kernel, Formula):
+        first, second, *_ = sample.features
+        notes.append(f"With all features, x1 is {first}, x2 is {second}, and so on in order.")
     if sample.population:
         notes.append("The true risk is known because these data are made up.")
     if len(sample.y) > 1.5 * MOST_POINTS:

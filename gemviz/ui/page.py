@@ -10,7 +10,7 @@ from gemviz import limits
 from gemviz.data.catalogue import DATASETS
 from gemviz.data.tables import ALL_FEATURES, FEATURE_NAMES, STANDARDISE
 from gemviz.errors import InputError
-from gemviz.experiments.contenders import COMPARED
+from gemviz.experiments.contenders import COMPARED, NAME
 from gemviz.experiments.coverage import TESTED
 from gemviz.kernels.base import require_usable
 from gemviz.kernels.catalogue import USUAL_KERNELS, as_kernel, kernel_title
@@ -109,7 +109,9 @@ def _read_settings(
     elif planar_only and not quietly and DATASETS[dataset].real and state.read(ALL_FEATURES):
         state.stand_in(ALL_FEATURES, False, "This page paints the plane, so it uses two features.")
     # Each kind of input has its own kernels, which a change of dataset brings back.
-    state.keep_per(DATASETS[state.read(DATASET)].inputs, KERNEL.name, COMPARED.name, TESTED.name)
+    names = (f"{NAME.name}.{place + 1}" for place in range(COMPARED.most))
+    kernels = (KERNEL.name, COMPARED.name, TESTED.name, *names)
+    state.keep_per(DATASETS[state.read(DATASET)].inputs, *kernels)
     settings = Settings.read(state.read, state.upload())
     if settings.data.dataset.private and state.run().route != "data":
         state.visit().upload_shown = True

@@ -96,6 +96,7 @@ def test_a_drawn_digit_is_read(visit, strokes, digit):
         mouse.up()
     expect(app.page.locator(".gv-trio")).to_contain_text("Yours")
     assert claim(app).endswith(f"Class {digit}.")
+    expect(app.click("Clear the pad").page.locator(".gv-trio")).to_contain_text("This example")
 
 
 def test_try_one_follows_changes_of_dataset_and_learner(visit):

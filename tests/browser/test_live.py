@@ -212,6 +212,15 @@ def test_a_lecture_in_a_frame_and_a_phone(live, folder):
     assert Axe().run(phone.page).violations_count == 0
 
 
+@pytest.mark.parametrize("size", [(1280, 900), (390, 800)])
+def test_the_blank_canvas_stays_where_it_is_while_one_draws(live, size):
+    app = live(size=size).open(f"{PAGE}?dataset=blank")
+    before = app.on_screen(1, 1)
+    for place in ((1, 1), (2, 2)):
+        app.page.mouse.click(*app.on_screen(*place))
+        assert app.settle().on_screen(1, 1) == pytest.approx(before, abs=1)
+
+
 def test_each_lesson_leads_to_it_and_a_challenge_gives_the_apps_verdict(live, visit):
     app = live()
     for name in read_course().lessons:

@@ -42,7 +42,14 @@ def fit(kernel, sample=DISC):
 
 @pytest.mark.parametrize(
     ("formula", "k"),
-    [("dot(x, y)", 35), ("x1*y1 + x₂·y₂", 35), (PAPER, 11), ("dot(x, y) + ‖x‖² * ‖y‖²", 11)],
+    [
+        ("dot(x, y)", 35),
+        ("x1*y1 + x₂·y₂", 35),
+        (PAPER, 11),
+        ("K(x, y) = dot(x, y)", 35),
+        (f"K = {PAPER}", 11),
+        ("dot(x, y) + ‖x‖² * ‖y‖²", 11),
+    ],
 )
 def test_the_papers_kernels_give_the_papers_k(formula, k):
     certificate = fit(KernelFormula(formula)).certificate()

@@ -229,6 +229,11 @@ def test_pixel_levels_withhold_the_lower_bound_and_147_digits_are_a_classifier()
     ("kernel", "X", "message"),
     [
         ("linear", ["ab", "cd", "ef"], "For text use Spectrum"),
+        ("linear", [{1}, {2}, {3}], "other objects a function"),
+        ("spectrum", {"ab", "cd", "ef"}, "not a set"),
+        ("spectrum", "abc", "not a str"),
+        ("spectrum", iter(["ab", "cd", "ef"]), "must be a list"),
+        (lambda a, b: len(a & b), [{1}, {2}, {3}], "For k on one pair"),
         ("spectrum", ["ab", None, "ef"], "takes text, not None"),
         ("spectrum", [[1.0], [2.0], [3.0]], "takes text, not"),
         ("spectrum", ["ab", "cd"], "X has 2 rows but y has 3"),

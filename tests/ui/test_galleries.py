@@ -181,3 +181,14 @@ def test_a_typed_kernel_certifies_a_table_with_categories():
     assert page_text(app).count("With confidence") > 0
     built_in = run_page("data", learner="gem", kernel="polynomial")
     assert parts(app, "card") == parts(built_in, "card")
+
+
+def test_a_contenders_name_stays_with_its_kernel():
+    app = run_page("compare", kernels="linear,custom", n=50, **{"name.2": "Saddle"})
+    assert "name.2" not in address(menu(app, "Dataset").set_value("sequences").run())
+    assert address(menu(app, "Dataset").set_value("xor").run())["name.2"] == "Saddle"
+
+
+def test_with_all_features_a_formulas_inputs_are_named():
+    app = run_page(dataset="iris", all_features=1, kernel="custom")
+    assert "x1 is sepal length (cm)" in page_text(app)

@@ -94,7 +94,7 @@ def test_a_stored_link_to_the_properties_keeps_its_sample():
 @pytest.mark.parametrize("name", read_course().lessons)
 def test_a_lesson_and_its_link_depend_on_nothing_done_before(name):
     def seen(app):
-        (link,) = app.get("page_link")
+        link, *_ = app.get("page_link")
         query = dict(parse_qsl(link.proto.query_string, keep_blank_values=True))
         words = page_text(app)
         return words, query, address(go(app, read_course().lessons[name].page, **query))

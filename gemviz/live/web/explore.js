@@ -39,7 +39,7 @@ function ifAllowed(act) {
 const emphasised = (text) => text.split(/(\*\*.+?\*\*|\*.+?\*)/).map((part) =>
   (part.startsWith("*") ? element(part.startsWith("**") ? "b" : "i", {}, part.replaceAll("*", "")) : part));
 
-/** @param {import("../../plotting/web/types.js").Show} show @returns {typeof show} */
+/** @param {import("../../plotting/web/types.js").Show} show @returns {import("../../plotting/web/types.js").Show} */
 function withoutFigures(show) {
   const scenes = show.scenes.map((scene) => ({ ...scene, beta: null, betas: [] }));
   return { ...show, scenes, card: "none", replay: false, editing: null, edition: "", frame: "" };

@@ -4,7 +4,7 @@ import { button, drawing, element } from "./dom.js";
 
 /** @import {Gallery, Input, Numbers, Pair} from "./types.js" */
 /** @typedef {{root: HTMLElement, start: (input: Input) => void}} Editor `start` gives it an example to work on */
-/** @typedef {(input: Input) => void} Changed */
+/** @typedef {(input: Input | null) => void} Changed null goes back to the example */
 
 const LONGEST_TEXT = 2000;
 // As the digits were made: a bitmap four times finer than the picture, which the digit fills.
@@ -13,16 +13,17 @@ const PEN = 0.15;
 const WIDEST = 0.72;
 
 /** @param {Gallery} gallery @param {Changed} changed @returns {Editor} */
-export function editorFor({ inputs, numbers }, changed) {
-  if (!numbers) return typing(changed);
+export function editorFor({ inputs, numbers, texts = [] }, changed) {
+  if (!numbers) return typing(texts[0], changed);
   return { pictures: pad, signals: shifting, points: features, text: features }[inputs](numbers, changed);
 }
 
-/** @param {Changed} changed @returns {Editor} */
-function typing(changed) {
+/** @param {string} example @param {Changed} changed @returns {Editor} */
+function typing(example, changed) {
   const box = element("textarea", { class: "gv-text", rows: 2, maxlength: LONGEST_TEXT, spellcheck: "false", autocomplete: "off" });
   box.addEventListener("input", () => changed(box.value.replace(/\s/g, "").toUpperCase()));
-  return { root: element("label", {}, "Type a sequence", box), start: (input) => (box.value = String(input)) };
+  const label = `Type a sequence: about ${example.length} of ${[...new Set(example)].sort().join(", ")}`;
+  return { root: element("label", {}, label, box), start: (input) => (box.value = String(input)) };
 }
 
 /** @param {Numbers} numbers @param {Changed} changed @returns {Editor} */
@@ -83,7 +84,7 @@ function pad(numbers, changed) {
     });
   }
   sheet.addEventListener("lostpointercapture", () => strokes.length && changed(pixelsOf(strokes, numbers)));
-  const beside = element("div", {}, element("p", {}, "Draw a digit"), button("Clear", "Clear the pad", clear));
+  const beside = element("div", {}, element("p", {}, "Draw a digit"), button("Clear", "Clear the pad", () => changed(null)));
   return { root: element("div", { class: "gv-drawing" }, sheet, beside), start: clear };
 }
 

@@ -19,7 +19,8 @@ export class TryOne {
   #kind = "";
   /** @type {Input} */
   #input = "";
-  /** The example that the input began as. */
+  /** What the input began as, which is the example at `#point`. @type {Input} */
+  #example = "";
   #point = 0;
   #asked = "";
   /** The latest that is known, which stays up while the next is on its way. @type {Answer | null} */
@@ -33,7 +34,8 @@ export class TryOne {
 
   /** @param {Gallery} gallery @param {number} point */
   pick(gallery, point) {
-    [this.#point, this.#input] = [point, exampleAt(gallery, point)];
+    this.#point = point;
+    this.#input = this.#example = exampleAt(gallery, point);
     this.#editor?.start(this.#input);
   }
 
@@ -76,7 +78,8 @@ export class TryOne {
   /** @param {Gallery} gallery */
   #begin(gallery) {
     this.#editor = this.ask ? editorFor(gallery, (input) => {
-      this.#input = input;
+      if (input === null) this.#editor?.start(this.#example);
+      this.#input = input ?? this.#example;
       this.changed();
     }) : null;
     this.#editorPlace.replaceChildren(this.#editor?.root ?? "");

@@ -260,7 +260,8 @@ export class Viewer {
     Object.assign(this.root.dataset, { ahead: this.isAhead, complete: this.isComplete });
     this.#drawLegend(this.#show, theme);
     this.#card.replaceChildren(card === "full" ? fullCard(moments[0], scale) : "");
-    this.#side.hidden = !this.#side.textContent;
+    // An empty canvas keeps the card's room, or it would move under the hand at the first point.
+    this.#side.hidden = !this.#side.textContent && (card !== "full" || Boolean(this.host.cardPlace));
     this.#brief.textContent = card === "full" ? summaryOf(moments[0]) : "";
     this.#replay.root.hidden = !replay || moments.every(({ scene }) => scene.d === null);
     this.#caption.textContent = this.#sentence();
