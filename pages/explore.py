@@ -25,8 +25,6 @@ with page("explore", steps=(CHALLENGE,)) as settings:
             link_to("lessons", "New here? Take the lessons")
     leads = {"distances": kernels.DISTANCES_LEAD, "space": kernels.SPACE_LEAD}
     st.markdown(leads.get(view) or lead(settings))
-    with st.container(key="lagging-challenge"):
-        explore.show_challenge(settings)
     picture, panel = st.columns([1.8, 1])
 
     with picture:
@@ -38,6 +36,8 @@ with page("explore", steps=(CHALLENGE,)) as settings:
             kernels.show_feature_space(history.sample, settings.kernel, outcome.fit)
 
     with panel:
+        with st.container(key="lagging-challenge"):
+            explore.show_challenge(settings)
         if outcome is None:
             st.info(
                 "The canvas is empty. Add points under Regions: the learner starts from the first."

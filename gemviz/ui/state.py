@@ -84,6 +84,9 @@ class Visit:
     def start_from(self, link: Texts) -> None:
         """Take a link's settings in place of the shared ones and this page's own."""
         self.shared.clear()
+        # Or a setting that the link leaves out would take what was last chosen for its dataset.
+        replaced = ("", self.run.route)
+        self.scopes = {key: scope for key, scope in self.scopes.items() if key[0] not in replaced}
         self.take(link)
         self.linked_edits = link.get(EDITS.name, "")
         self.fresh_starts += 1

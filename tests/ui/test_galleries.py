@@ -192,3 +192,9 @@ def test_a_contenders_name_stays_with_its_kernel():
 def test_with_all_features_a_formulas_inputs_are_named():
     app = run_page(dataset="iris", all_features=1, kernel="custom")
     assert "x1 is sepal length (cm)" in page_text(app)
+
+
+def test_a_link_gives_the_usual_kernel_whatever_was_chosen_before():
+    app = run_page(dataset="sequences", kernel="position", n=50)
+    menu(app, "Dataset").set_value("disc").run()
+    assert address(go(app, "explore", dataset="sequences", n=60))["kernel"] == "spectrum"
