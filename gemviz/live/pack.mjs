@@ -6,7 +6,7 @@ import process from "node:process";
 const loader = "./pyodide.mjs";
 import(loader).then(async ({ loadPyodide }) => {
   const pyodide = await loadPyodide();
-  pyodide.mountNodeFS("/work", process.cwd());
+  pyodide.mountNodeFS("/build", process.cwd());
   pyodide.runPython(readFileSync("pack.py", "utf8"));
 }).catch((error) => {
   console.error(String(error));

@@ -12,8 +12,8 @@ import tarfile
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
-WORK = Path("/work")
-SITE = WORK / "site"
+BUILD = Path("/build")
+SITE = BUILD / "site"
 
 
 def compiled(source: bytes, name: str) -> bytes:
@@ -44,7 +44,7 @@ def pack() -> None:
     sys.path.insert(0, str(SITE))
     use_everything()
     used = {getattr(module, "__file__", None) or "" for module in sys.modules.values()}
-    with ZipFile(WORK / "python_stdlib.zip") as old, ZipFile(WORK / "python.zip", "w") as new:
+    with ZipFile(BUILD / "python_stdlib.zip") as old, ZipFile(BUILD / "python.zip", "w") as new:
         # The rest stays as source, in case it is wanted.
         early = {name.partition(".zip/")[2] for name in used}
         for name in old.namelist():
@@ -53,7 +53,7 @@ def pack() -> None:
                 name, content = name + "c", compiled(content, name)
             new.writestr(ZipInfo(name), content)
     data = (SITE / "gemviz" / "data").glob("*.json")
-    with tarfile.open(WORK / "packages.tar", "w", format=tarfile.USTAR_FORMAT) as archive:
+    with tarfile.open(BUILD / "packages.tar", "w", format=tarfile.USTAR_FORMAT) as archive:
         for path in sorted({*(Path(n) for n in used if n.startswith(str(SITE))), *data}):
             name, content = str(path.relative_to(SITE)), path.read_bytes()
             if path.suffix == ".py":
