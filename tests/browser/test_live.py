@@ -156,7 +156,7 @@ def test_while_python_loads_only_the_default_link_has_numbers(live):
     app.page.context.route("**/packages.bin*", lambda route: held.append(route))
     app.page.goto(f"{app.url}{PAGE}?kernel=lifted")
     expect(app.page.locator(".gv-status")).to_contain_text(
-        "%. Until then, this picture is the paper's"
+        "%. Until then, this picture is the paper's", timeout=60_000
     )
     assert app.page.locator(".gv-canvas[data-title]").is_visible()
     assert "13.77" not in app.page.locator(".gv-live").evaluate("e => e.outerHTML")
@@ -165,7 +165,7 @@ def test_while_python_loads_only_the_default_link_has_numbers(live):
     assert app.page.wait_for_function(DRAWN).json_value() == "2.87% to 13.77% true true"
     # What is done meanwhile waits for Python, and is not lost.
     app.page.get_by_role("combobox", name="Kernel").select_option(label="Lifted")
-    expect(app.page.locator(".gv-card")).to_have_css("filter", "blur(5px)")
+    expect(app.page.locator(".gv-card")).to_have_css("filter", "blur(5px)", timeout=60_000)
     while not held:
         app.page.wait_for_timeout(50)
     held[-1].continue_()

@@ -30,7 +30,7 @@ async function start({ challenges, lock, sizes, version, kept }) {
   globalThis.fetch = (url) => (String(url).endsWith(".wasm") ? wasm : python);
   console.warn = (warning) => warning instanceof Error && fail(warning);
   console.error = (...parts) => parts.some((part) => part instanceof Error) && fail(parts.at(-1));
-  const [{ loadPyodide }, asm] = await Promise.all([import(address("pyodide.js")), import(address("pyodide.asm.js")), wasm, python, packages]);
+  const [{ loadPyodide }, asm] = await Promise.all([import(address("pyodide.js")), import(address("pyodide.asm.js")), wasm, python]);
   const indexURL = new URL(".", import.meta.url).href;
   const pyodide = await loadPyodide({ indexURL, lockFileContents: lock, createPyodideModule: asm.default });
   pyodide.unpackArchive(await unpacked, "tar");
