@@ -44,8 +44,11 @@ lambda arguments: Session(*json.loads(arguments)).reply`);
 /** @type {ReturnType<typeof start>} */
 let session;
 
-addEventListener("unhandledrejection", (event) => fail(event.reason));
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault(); // The page says what went wrong.
+  fail(event.reason);
+});
 addEventListener("message", ({ data }) => {
-  if (typeof data !== "string") session = start(data);
+  if (typeof data !== "string") (session = start(data)).catch(fail);
   else session.then((reply) => postMessage({ reply: reply(data) })).catch(fail);
 });
