@@ -15,16 +15,8 @@ from gemviz.arrays import Flags, Floats
 from gemviz.errors import InputError
 from gemviz.kernels.definiteness import counter_example
 from gemviz.kernels.inputs import NUMERIC, InputKind, as_column, describe_point, holds_objects
-from gemviz.kernels.metrics import (
-    Euclidean,
-    KernelFunction,
-    KernelTrick,
-    Metric,
-    checked_gram,
-    product_metric,
-    sum_metric,
-    with_diagonal,
-)
+from gemviz.kernels.metrics import Euclidean, Metric, product_metric, sum_metric
+from gemviz.kernels.trick import KernelFunction, KernelTrick, checked_gram, with_diagonal
 
 _DEFINING_METHODS = ("features", "metric", "embed", "__call__")
 # Any two points with squared norms below this are a finite distance apart.
@@ -164,7 +156,7 @@ class _Combination(Kernel):
     first: Kernel
     second: Kernel
 
-    _sign: ClassVar[str]
+    _join_formulas: ClassVar[str]
     _join_values: ClassVar[np.ufunc]
     _join_metrics: ClassVar[Callable[[Metric, Metric, int], Metric]]
 
@@ -181,10 +173,7 @@ class _Combination(Kernel):
         return self.first.takes_objects and self.second.takes_objects
 
     def written(self) -> str:
-        parts = (self.first.written(), self.second.written())
-        if isinstance(self, Product):
-            parts = (f"({parts[0]})", f"({parts[1]})")
-        return self._sign.join(parts)
+        return self._join_formulas.format(self.first.written(), self.second.written())
 
     def check(self, X: Floats) -> None:
         self.first.check(X)
@@ -220,7 +209,8 @@ class _Combination(Kernel):
 class Sum(_Combination):
     """K = K₁ + K₂, whose feature map lists both kernels' features. Also written `k1 + k2`."""
 
-    _sign, _join_values = " + ", np.add
+    _join_formulas = "{} + {}"
+    _join_values = np.add
     _join_metrics = sum_metric
 
 
@@ -228,7 +218,8 @@ class Sum(_Combination):
 class Product(_Combination):
     """K = K₁·K₂. Also written `k1 * k2`."""
 
-    _sign, _join_values = " * ", np.multiply
+    _join_formulas = "({}) * ({})"
+    _join_values = np.multiply
     _join_metrics = product_metric
 
 
@@ -253,9 +244,8 @@ class FromFunction(Kernel):
         """On some rows of X, since nothing else is sure to be an input that the function takes."""
         rows = X[np.lexsort(X.T[::-1])[:: len(X) // _TESTED_ROWS + 1]]
         if proof := len(rows) and self._counter_example(rows):
-            with suppress(
-                Exception
-            ):  # Whole numbers are easier to check, if the function takes them.
+            # Whole numbers are easier to check, if the function takes them.
+            with suppress(Exception):
                 proof = self._counter_example(np.round(rows) + 0.0) or proof
             raise InputError(f"The function is not a kernel. {proof}")
 

@@ -12,7 +12,6 @@ from gemviz.kernels.base import FromFunction, Kernel, Product, Sum
 from gemviz.kernels.expressions import FUNCTIONS, REDUCTIONS
 from gemviz.kernels.formula import PARAMETERS, FeatureMap, Formula, KernelFormula, typed_kernel
 from gemviz.kernels.inputs import InputKind
-from gemviz.kernels.metrics import KernelFunction
 from gemviz.kernels.signals import Blurred, ShiftInvariant
 from gemviz.kernels.standard import (
     RBF,
@@ -25,6 +24,7 @@ from gemviz.kernels.standard import (
     Polynomial,
 )
 from gemviz.kernels.text import LONGEST_PIECE, ByPosition, Spectrum
+from gemviz.kernels.trick import KernelFunction
 
 KernelLike = str | Kernel | KernelFunction
 

@@ -11,25 +11,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial, reduce
 from itertools import repeat
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from gemviz.arrays import Floats
-from gemviz.errors import InputError
-from gemviz.kernels.inputs import holds_objects, values_of
 
 # Distances closer than this, relatively, count as a tie: decimal data rarely tie to the last bit.
 TIE_TOLERANCE = 1e-12
 _FEW_POINTS = 64
-# It gets two arrays of rows, or two lists of objects.
-KernelFunction = Callable[[Any, Any], ArrayLike]
-Gram = Callable[[Floats, Floats], Floats]
-
-# How far, relatively, a function's values may move with the batch. Covers single precision.
-_BATCH_ROUNDING = 1e-5
-_DIAGONAL_BLOCK = 128
 
 
 def _sum_in_order(terms: Iterable[Floats]) -> Floats:
@@ -312,86 +302,3 @@ def product_metric(first: Metric, second: Metric, split: int) -> Metric:
     if isinstance(first, Decaying) and isinstance(second, Decaying):
         return _DecayingProduct(first, second, split)
     return _ProductMetric(first, second, split)
-
-
-def checked_gram(function: KernelFunction, X: Floats, Y: Floats) -> Floats:
-    given = values_of if holds_objects(X) else np.ascontiguousarray
-    try:
-        values = np.asarray(function(given(X), given(Y)), dtype=float)
-    except (TypeError, AttributeError) as error:
-        raise InputError(
-            f"The kernel function failed: {error}. It gets two whole collections of inputs, and "
-            "returns a matrix. For k on one pair, pass "
-            "lambda A, B: [[k(a, b) for b in B] for a in A]."
-        ) from error
-    if values.shape != (len(X), len(Y)):
-        raise InputError(
-            f"The kernel function must return a matrix of shape {(len(X), len(Y))}, with one "
-            f"entry for each row of X and each row of Y, not one of shape {values.shape}."
-        )
-    if not np.isfinite(values).all():
-        raise InputError("The kernel function returned NaN or infinity.")
-    return values
-
-
-def with_diagonal(gram: Gram, x: Floats) -> Floats:
-    """The inputs, then K(x, x), which only screens points and so may round by batch."""
-    diagonal = np.empty(x.shape[1])
-    for start in range(0, len(diagonal), _DIAGONAL_BLOCK):
-        rows = x.T[start : start + _DIAGONAL_BLOCK]
-        diagonal[start : start + len(rows)] = gram(rows, rows).diagonal()
-    return np.vstack([x, diagonal])
-
-
-def _pairs(a: Floats, b: Floats) -> Floats:
-    """The inputs of embedded points, with shape (…, 2, features)."""
-    return np.moveaxis(np.array(np.broadcast_arrays(a[:-1], b[:-1])), (0, 1), (-2, -1))
-
-
-@dataclass(frozen=True)
-class KernelTrick(Metric):
-    """K(a, a) + K(b, b) − 2K(a, b), from a call that is given those two points and no others."""
-
-    gram: Gram
-
-    def distance(self, a: Floats, b: Floats) -> Floats:
-        pairs = _pairs(a, b)
-        distances = np.zeros(pairs.shape[:-2])
-        for index in np.ndindex(distances.shape):
-            pair = pairs[index]
-            if not np.array_equal(*pair):
-                gram = self.gram(pair, pair)
-                distances[index] = max(gram[0, 0] + gram[1, 1] - 2 * gram[0, 1], 0.0)
-        return distances
-
-    def inner(self, a: Floats, b: Floats) -> Floats:
-        pairs = _pairs(a, b)
-        values = np.empty(pairs.shape[:-2])
-        for index in np.ndindex(values.shape):
-            values[index] = self.gram(pairs[index][:1], pairs[index][1:])[0, 0]
-        return values
-
-    def norm(self, a: Floats) -> Floats:
-        return np.asarray(a[-1], dtype=float)
-
-    def distances_to(self, points: Floats) -> Callable[[Floats], Floats]:
-        """One call of the function for each centre, and not one for each pair."""
-        return lambda centres: np.array([self.scan(points, one, np.inf) for one in centres.T])
-
-    def identity(self, points: Floats) -> Floats:
-        return points[:-1]
-
-    def scan(self, points: Floats, centre: Floats, reach: float | None = None) -> Floats:
-        """One call for the batch, then one a pair wherever rounding could change a decision."""
-        if points.shape[1] == 0:
-            return np.empty(0)
-        cross = self.gram(points[:-1].T, centre[None, :-1])[:, 0]
-        norms = self.norm(points)
-        rough: Floats = np.maximum(norms + centre[-1] - 2 * cross, 0.0)
-        slack = _BATCH_ROUNDING * (np.abs(norms) + abs(centre[-1]) + 2 * np.abs(cross))
-        if reach is None:
-            close = rough - slack <= np.min(rough + slack)
-        else:
-            close = np.abs(rough - reach) <= slack
-        rough[close] = self.distance(points[:, close], centre[:, None])
-        return rough

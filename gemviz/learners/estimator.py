@@ -1,9 +1,8 @@
 """The scikit-learn face that every learner shares."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
-from numbers import Integral, Number, Real
+from numbers import Integral, Real
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -20,7 +19,17 @@ from gemviz.learners.balls import ABSTAIN
 from gemviz.learners.certificate import Certificate, Evidence
 from gemviz.learners.contract import Fit, Learner, Training
 from gemviz.learners.doubts import Provenance, after_pipeline_steps, fitted_beforehand
-from gemviz.learners.inputs import as_items, as_numbers, as_objects, like, n_rows, prepend, take
+from gemviz.learners.inputs import (
+    as_items,
+    as_numbers,
+    as_objects,
+    like,
+    n_rows,
+    prepend,
+    require_list,
+    starts_with_an_object,
+    take,
+)
 from gemviz.learners.labels import (
     abstain_label_for,
     check_initial_label,
@@ -79,8 +88,8 @@ class CertifiedClassifier(CallbackSupportMixin, ClassifierMixin, BaseEstimator, 
         context.call_on_fit_task_begin(estimator=self, X=X, y=y)
         learner = self._make_learner()
         if learner.kernel.takes_objects and not self._takes_any_input:
-            _require_list(X)
-        may_be_objects = learner.kernel.takes_objects or _starts_with_an_object(X)
+            require_list(X)
+        may_be_objects = learner.kernel.takes_objects or starts_with_an_object(X)
         self._on_objects = (
             not self._takes_any_input and may_be_objects and as_objects(X) is not None
         )
@@ -130,7 +139,7 @@ class CertifiedClassifier(CallbackSupportMixin, ClassifierMixin, BaseEstimator, 
     def _checked_for_prediction(self, X: Any) -> Any:
         check_is_fitted(self, "classes_")
         if self._on_objects:
-            _require_list(X)
+            require_list(X)
             if not hasattr(X, "__len__") or not len(X):
                 raise InputError("X must be a list of one or more inputs, such as [x].")
             objects = as_objects(X)
@@ -241,21 +250,6 @@ class CertifiedClassifier(CallbackSupportMixin, ClassifierMixin, BaseEstimator, 
         certificate = self._fit.evidence.certificate(beta, self.classes_.tolist())
         vouched = self._provenance.vouched_for(assume_independent)
         return replace(certificate, qualifications=(*certificate.qualifications, *vouched))
-
-
-def _starts_with_an_object(X: Any) -> bool:
-    """So that a kernel on numbers says what to use in its place."""
-    flat = isinstance(X, list | tuple) or len(getattr(X, "shape", ())) == 1
-    first = next(iter(X), 0) if flat else 0
-    is_row = (
-        isinstance(first, list | tuple) or hasattr(first, "__array__") or hasattr(first, "shape")
-    )
-    return isinstance(first, str) or not (is_row or isinstance(first, Number | Sequence))
-
-
-def _require_list(X: Any) -> None:
-    if isinstance(X, str | Set | Mapping | Iterator):
-        raise InputError(f"X must be a list of inputs, such as [x], and not a {type(X).__name__}.")
 
 
 class LearnerClassifier(CertifiedClassifier):

@@ -1,10 +1,11 @@
 """The caller's X as it came: an array, a sparse matrix, a data frame or a list of anything."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from datetime import date, timedelta
 from functools import partial
 from itertools import chain
+from numbers import Number
 from pickle import PicklingError
 from typing import Any
 
@@ -100,6 +101,21 @@ def as_numbers(X: Any) -> Floats | None:
     if not columns or any(column.dtype.kind not in "biuf" for column in columns):
         return None
     return np.column_stack(columns).astype(np.float64, copy=False)
+
+
+def starts_with_an_object(X: Any) -> bool:
+    """So that a kernel on numbers says what to use in its place."""
+    flat = isinstance(X, list | tuple) or len(getattr(X, "shape", ())) == 1
+    first = next(iter(X), 0) if flat else 0
+    is_row = (
+        isinstance(first, list | tuple) or hasattr(first, "__array__") or hasattr(first, "shape")
+    )
+    return isinstance(first, str) or not (is_row or isinstance(first, Number | Sequence))
+
+
+def require_list(X: Any) -> None:
+    if isinstance(X, str | Set | Mapping | Iterator):
+        raise InputError(f"X must be a list of inputs, such as [x], and not a {type(X).__name__}.")
 
 
 def as_objects(X: Any) -> NDArray[Any] | None:

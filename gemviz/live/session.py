@@ -123,15 +123,11 @@ class Session:
                 del self.texts[field.name]
         edits, history = self.texts.pop(EDITS.name, ""), self._history(self._settings())
         if edits != UNLINKED or history.edits.in_link != UNLINKED:
-            shown, own = history.edits, EDITS.default
             try:
-                own = EDITS.parse(edits)
-                own.applied_to(history.original)
+                history.replace_with(EDITS.parse(edits))
             except InputError as error:
-                own = EDITS.default
+                history.replace_with(EDITS.default)
                 self._notify(f"{error} Showing the sample without them.")
-            if own != shown:
-                history.replace_with(own)
 
     def _set(self, name: str, text: str, *, typed: bool) -> None:
         """An entry that cannot be used is refused, and the settings stay as they were."""

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.arrays import Floats, Ints
-from gemviz.kernels.metrics import TIE_TOLERANCE, KernelTrick, Metric
+from gemviz.kernels.metrics import TIE_TOLERANCE, Metric
+from gemviz.kernels.trick import KernelTrick
 from gemviz.learners.owners import Boxes, Screen, in_blocks, kd_order, suits_blocks, suits_screen
 
 # Where one search overtakes another. All give the same run.

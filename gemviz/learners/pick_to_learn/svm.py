@@ -14,7 +14,7 @@ from gemviz.errors import InputError
 from gemviz.fields import NumberField
 from gemviz.kernels import Kernel
 from gemviz.kernels.base import embed, require_number
-from gemviz.kernels.metrics import KernelTrick
+from gemviz.kernels.trick import KernelTrick
 from gemviz.learners.certificate import CompressionEvidence
 from gemviz.learners.contract import GARATTI_CAMPI, PICK_TO_LEARN, D, Learner, StepwiseFit, Training
 from gemviz.learners.pick_to_learn.machine import Machine, MachinePlan
