@@ -112,7 +112,7 @@ def course(options: argparse.Namespace) -> None:
         write_file(folder / name, content)
     say(f"Wrote {len(lessons.lessons)} lessons. Start at {folder / 'index.html'}.")
     if options.live:
-        say("Its explore.html must be served. To try it, run there: python -m http.server")
+        say("To try explore.html, serve the folder with: python -m http.server -b 127.0.0.1")
     if options.solutions:
         write_file(options.solutions, SOLUTIONS.read_bytes())
         say(f"Wrote the solutions to {options.solutions}.")

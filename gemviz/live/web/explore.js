@@ -92,7 +92,7 @@ class Explore {
     else if (first.show) this.viewer.update(withoutFigures(first.show));
     const aside = isDefault ? "" : " Until then, this picture is the paper's example, and not your link's.";
     this.#stage.textContent = `Loading Python.${aside}`;
-    if (location.protocol === "file:") return this.#fail("The folder must be served, as by “python -m http.server”, and not opened as a file.");
+    if (location.protocol === "file:") return this.#fail("The folder must be served, as by “python -m http.server -b 127.0.0.1”, and not opened as a file.");
     // The first picture goes ahead of the downloads.
     requestAnimationFrame(() => setTimeout(() => this.#start(setup, aside)));
     this.#post({ link: location.search.slice(1) });
